@@ -16,8 +16,8 @@ set(directories lib/support lib/layout lib/plan)
 if(REDIST_WITH_MLIR)
   include(RedistMLIR)
   find_package(MPI REQUIRED COMPONENTS C)
-  list(APPEND directories lib/runtime lib/shim lib/ir lib/dialect lib/import lib/transforms
-    lib/emit lib/passes)
+  list(APPEND directories lib/runtime lib/kernels lib/runner lib/shim lib/ir lib/dialect
+    lib/import lib/transforms lib/schedule lib/lower lib/emit lib/passes)
 endif()
 list(APPEND directories tools)
 if(REDIST_BUILD_TESTS)

@@ -2,7 +2,7 @@ include(RedistEmbed)
 redist_library(emit redist_dialect)
 
 # Everything that a generated program may need to have pasted in.
-file(GLOB runtime CONFIGURE_DEPENDS ../runtime/*.[ch])
+file(GLOB_RECURSE runtime CONFIGURE_DEPENDS ../runtime/*.[ch] ../kernels/*.[ch] ../runner/*.[ch])
 foreach(header element export layout step)
   list(APPEND runtime ${PROJECT_SOURCE_DIR}/include/redist/${header}.h)
 endforeach()

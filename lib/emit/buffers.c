@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "emit/types.h"
+#include "emit/text/types.h"
 #include "layout/compare.h"
 #include "support/checked.h"
 

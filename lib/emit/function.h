@@ -2,7 +2,7 @@
 #ifndef RD_EMIT_FUNCTION_H
 #define RD_EMIT_FUNCTION_H
 
-#include "emit/module.h"
+#include "emit/text/module.h"
 #include "plan/workspace.h"
 
 typedef struct rd_tile rd_tile;

@@ -12,7 +12,7 @@
 #include <string.h>
 
 #include "emit/forms.h"
-#include "emit/kernel.h"
+#include "emit/kernel/kernel.h"
 #include "emit/prepare.h"
 #include "support/checked.h"
 

@@ -2,7 +2,7 @@
 #ifndef RD_EMIT_LOOP_ORDER_H
 #define RD_EMIT_LOOP_ORDER_H
 
-#include "emit/kernel.h"
+#include "emit/kernel/kernel.h"
 
 /* Loops that run once are left out of every list. */
 typedef struct {

@@ -2,10 +2,10 @@
  * products large; an operand is copied only to convert it, or to make small products large. */
 #include "emit/forms.h"
 #include "emit/gemm_shape.h"
-#include "emit/literals.h"
 #include "emit/prepare.h"
+#include "emit/text/literals.h"
+#include "emit/text/types.h"
 #include "emit/transposes.h"
-#include "emit/types.h"
 
 /* Repeated products with fewer multiplications than this are faster as loops. */
 enum { LEAST_REPEATED_PRODUCT = 512 };

@@ -6,7 +6,7 @@
 #include "import/import.h"
 #include "passes/limit.h"
 #include "passes/normalize.h"
-#include "transforms/reproducible.h"
+#include "transforms/rewrite/reproducible.h"
 
 static bool import(rd_ir *ir, MlirOperation module, const rd_pass_options *options) {
   (void)options;

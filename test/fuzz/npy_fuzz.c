@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/npy_type.h"
+#include "runner/npy_type.h"
 
 static void require(bool holds) {
   if (!holds)

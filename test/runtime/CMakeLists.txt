@@ -10,7 +10,7 @@ target_link_libraries(runtime-trials PRIVATE redist_runtime)
 
 # The files that read these definitions replace their namesakes in the library.
 redist_test_program(runtime-trials-checked trials_main.c traffic.c ${harness}
-  ${runtime}/link.c ${runtime}/runtime.c)
+  ${runtime}/transport/link.c ${runtime}/program/runtime.c)
 target_compile_definitions(runtime-trials-checked PRIVATE REDIST_CHECK REDIST_MAX_MESSAGE_BYTES=600)
 target_link_libraries(runtime-trials-checked PRIVATE redist_runtime)
 

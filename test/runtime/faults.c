@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <sys/uio.h>
 
-#include "runtime/pool.h"
+#include "runtime/base/pool.h"
 
 fault_state faults;
 

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "faults.h"
-#include "runtime/all_gather.h"
+#include "runtime/steps/all_gather.h"
 #include "scenarios.h"
 
 enum { ROUNDS = 5000 };

@@ -1,5 +1,5 @@
 /* Links that may go packed or as datatypes. */
-#include "runtime/context.h"
+#include "runtime/program/context.h"
 #include "scenarios.h"
 
 /* For four ranks. Sets each one's turn in the contest, so that every pair of choices meets

@@ -6,7 +6,7 @@
 #define RD_TEST_TRIAL_H
 
 #include "redist/base.h"
-#include "runtime/runtime.h"
+#include "runtime/program/runtime.h"
 
 typedef struct {
   const char *line, *calls;

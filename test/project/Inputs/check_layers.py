@@ -8,6 +8,8 @@ MAY_USE = {
     "layout": "support",
     "plan": "support layout",
     "runtime": "",
+    "kernels": "runtime",
+    "runner": "runtime",
     "shim": "",
     "ir": "support layout shim",
     "dialect": "support layout plan shim ir",
@@ -19,7 +21,8 @@ MAY_USE = {
 # Generated programs carry these with them.
 EMBEDDED = {"support/checked.h", "redist/export.h", "redist/layout.h", "redist/element.h",
             "redist/step.h"}
-WITHOUT_MLIR = {"support", "layout", "plan", "runtime"}
+PASTED = {"runtime", "kernels", "runner"}
+WITHOUT_MLIR = {"support", "layout", "plan"} | PASTED
 
 
 def allowed(directory, header):
@@ -27,11 +30,11 @@ def allowed(directory, header):
     if owner in ("mlir", "mlir-c", "llvm"):
         return directory not in WITHOUT_MLIR and (owner == "mlir-c" or directory == "shim")
     if header == "mpi.h":
-        return directory == "runtime"
+        return directory in PASTED
     if owner == directory or header in EMBEDDED:
         return True
     if owner == "redist":
-        return directory != "runtime"
+        return directory not in PASTED
     return owner not in MAY_USE or owner in MAY_USE[directory].split()
 
 

@@ -1,5 +1,5 @@
 /* A contest follows the faster way. Turns are backdated by hours, so real time plays no part. */
-#include "runtime/contest.h"
+#include "runtime/transport/contest.h"
 #include "unit.h"
 
 /* Gives how many of the turns went to the way that takes the fewest hours. */

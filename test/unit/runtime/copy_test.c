@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "random_region.h"
-#include "runtime/copy.h"
+#include "runtime/copy/copy.h"
 #include "unit.h"
 
 enum { ROUNDS = 1500, GUARD = 64 };

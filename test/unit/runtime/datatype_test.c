@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "random_region.h"
-#include "runtime/datatype.h"
+#include "runtime/transport/mpi/datatype.h"
 #include "singleton.h"
 #include "unit.h"
 

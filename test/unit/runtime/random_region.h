@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-#include "runtime/pool.h"
-#include "runtime/region.h"
+#include "runtime/base/pool.h"
+#include "runtime/route/region.h"
 
 typedef struct {
   rt_region region;

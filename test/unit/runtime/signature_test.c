@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "redist/notation.h"
-#include "runtime/signature.h"
-#include "runtime/signature_decode.h"
+#include "runtime/check/signature_decode.h"
+#include "runtime/transport/mpi/signature.h"
 #include "singleton.h"
 #include "unit.h"
 

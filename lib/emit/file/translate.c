@@ -1,0 +1,185 @@
+/* The public entry: a module in the per-rank form in, three texts out. */
+#include "redist/translate.h"
+
+#include <string.h>
+
+#include "dialect/dialect.h"
+#include "dialect/verify.h"
+#include "emit/file/files.h"
+#include "emit/file/interface.h"
+#include "emit/file/main.h"
+#include "emit/file/report.h"
+#include "emit/ops/body.h"
+#include "emit/prepare.h"
+#include "emit/text/names.h"
+#include "emit/workspace.h"
+
+struct redist_translator {
+  redist_arena *arena;
+  const char *prefix, *file_name;
+  bool main;
+};
+
+static redist_status create(redist_arena *arena, redist_translator **translator) {
+  *translator = RD_NEW(arena, redist_translator, 1);
+  **translator = (redist_translator){.arena = arena, .prefix = "", .file_name = "program.c"};
+  return REDIST_OK;
+}
+
+redist_status redist_translator_create(redist_arena *arena, redist_translator **translator,
+                                       redist_error *error) {
+  RD_RETURN_GUARDED(arena, error, create(arena, translator));
+}
+
+static redist_status set(redist_translator *translator, const char *name, const char *value,
+                         redist_error *error) {
+  const char *copy = rd_string(translator->arena, value, strlen(value));
+  if (strcmp(name, "prefix") == 0)
+    translator->prefix = copy;
+  else if (strcmp(name, "file-name") == 0)
+    translator->file_name = copy;
+  else if (strcmp(name, "main") != 0)
+    return rd_fail(error, REDIST_INVALID, "unknown option '%s': expected prefix, file-name or main",
+                   name);
+  else if (strcmp(value, "true") == 0 || strcmp(value, "false") == 0)
+    translator->main = *value == 't';
+  else
+    return rd_fail(error, REDIST_INVALID, "main is true or false, not '%s'", value);
+  return REDIST_OK;
+}
+
+redist_status redist_translator_set(redist_translator *translator, const char *name,
+                                    const char *value, redist_error *error) {
+  RD_RETURN_GUARDED(translator->arena, error, set(translator, name, value, error));
+}
+
+typedef struct {
+  const redist_translator *translator;
+  const redist_translation **translation;
+  redist_error *error;
+  redist_status status; /* Of handing over the texts. */
+} request;
+
+static redist_status keep_texts(redist_arena *arena, redist_translation texts,
+                                const redist_translation **kept) {
+  texts.source = rd_string(arena, texts.source, strlen(texts.source));
+  texts.header = rd_string(arena, texts.header, strlen(texts.header));
+  texts.report = rd_string(arena, texts.report, strlen(texts.report));
+  *kept = RD_COPY(arena, redist_translation, &texts, 1);
+  return REDIST_OK;
+}
+
+static redist_status hand_over(const request *asked, redist_translation texts) {
+  redist_arena *arena = asked->translator->arena;
+  RD_RETURN_GUARDED(arena, asked->error, keep_texts(arena, texts, asked->translation));
+}
+
+static rd_module start_module(rd_ir *ir, MlirOperation op) {
+  redist_arena *arena = ir->arena;
+  return (rd_module){.ir = ir,
+                     .arena = arena,
+                     .op = op,
+                     .names = {.arena = arena},
+                     .type_names = {.arena = arena},
+                     .element_tables = {.arena = arena},
+                     .scalar_functions = {.arena = arena},
+                     .refused = {.arena = arena},
+                     .types = rd_code_start(arena, 0),
+                     .elements = rd_code_start(arena, 0),
+                     .program = rd_code_start(arena, 0)};
+}
+
+static bool find_functions(rd_module *module) {
+  rd_ops functions = rd_functions(module->ir, module->op);
+  for (int i = 0; i < functions.count; i++)
+    if (rd_function_is_public(functions.items[i]))
+      RD_PUSH(module->arena, &module->functions, rd_function_start(module, functions.items[i]));
+  return module->functions.count > 0 ||
+         rd_op_error(module->ir, module->op, "the input has no public function to translate");
+}
+
+static void write_program(rd_module *module) {
+  for (int i = 0; i < module->functions.count; i++) {
+    rd_function *function = module->functions.items[i];
+    rd_blank(&module->program);
+    rd_comment(&module->program, "---- @%s ----", rd_quote_text(module->arena, function->symbol));
+    rd_define_interface(function, &module->program);
+  }
+}
+
+static bool translate_bodies(rd_module *module, const char *prefix) {
+  rd_require(module, "runtime/program/tile.h");
+  rd_name_functions(module, prefix);
+  for (int i = 0; i < module->functions.count; i++) {
+    rd_prepare_tiles(module->ir, module->functions.items[i]->op);
+    rd_translate_body(module->functions.items[i]);
+  }
+  return module->ir->error_count == 0;
+}
+
+static bool check_memory_limits(const rd_module *module) {
+  for (int i = 0; i < module->functions.count; i++) {
+    const rd_function *function = module->functions.items[i];
+    if (function->memory_limit < 0 ||
+        rd_workspace_least(function->workspace) <= function->memory_limit)
+      continue;
+    redist_error error;
+    rd_workspace_refuse(function->workspace, function->memory_limit, &error);
+    rd_op_error(module->ir, function->op, "%s", error.message);
+  }
+  return module->ir->error_count == 0;
+}
+
+bool rd_measure_workspace(rd_ir *ir, MlirOperation op, rd_workspace *workspace,
+                          MlirLocation *location) {
+  rd_module module = start_module(ir, op);
+  if (!find_functions(&module) || !rd_verify(ir, op) || !translate_bodies(&module, ""))
+    return false;
+  for (int i = 0; i < module.functions.count; i++) {
+    const rd_function *function = module.functions.items[i];
+    if (i == 0 || rd_workspace_least(function->workspace) > rd_workspace_least(*workspace)) {
+      *workspace = function->workspace;
+      *location = mlirOperationGetLocation(function->op);
+    }
+  }
+  return true;
+}
+
+static bool translate(rd_ir *ir, MlirOperation op, void *data) {
+  request *asked = data;
+  const redist_translator *settings = asked->translator;
+  rd_module module = start_module(ir, op);
+  if (!find_functions(&module))
+    return false;
+  if (!rd_is_per_rank(op))
+    return rd_op_error(ir, module.functions.items[0]->op,
+                       "the module has no redist.version, so it is not in the per-rank form: run "
+                       "redist-opt --redist-pipeline on it first");
+  if (!mlirOperationVerify(op) || !rd_verify(ir, op))
+    return false;
+
+  if (!translate_bodies(&module, settings->prefix) || !check_memory_limits(&module))
+    return false;
+  write_program(&module);
+  if (settings->main)
+    rd_emit_main(&module);
+  if (ir->error_count)
+    return false;
+  redist_translation texts = {.source =
+                                  rd_source_text(&module, settings->file_name, settings->main),
+                              .header = rd_header_text(&module),
+                              .report = rd_report(&module)};
+  asked->status = hand_over(asked, texts);
+  return true;
+}
+
+redist_status redist_translate(const redist_translator *translator, MlirModule module,
+                               const redist_translation **translation, redist_error *error) {
+  request asked = {.translator = translator, .translation = translation, .error = error};
+  /* Preparation rewrites the IR. */
+  MlirOperation copy = mlirOperationClone(mlirModuleGetOperation(module));
+  bool translated = rd_ir_run(copy, translate, &asked);
+  mlirOperationDestroy(copy);
+  return translated ? asked.status
+                    : rd_fail(error, REDIST_INVALID, "the module cannot be translated");
+}

@@ -1,0 +1,207 @@
+/* A kernel: its parameters, the elements that it reads or computes, and its definition. */
+#include "emit/kernel/kernel.h"
+
+#include <string.h>
+
+#include "emit/buffers.h"
+#include "emit/forms.h"
+#include "emit/text/types.h"
+
+/* From this many points on, a kernel is worth the compile time of RT_LARGE_KERNEL. */
+enum { LARGE_KERNEL = 1 << 14, MOST_SOURCES = 4 };
+
+static void note_source(rd_kernel *kernel, MlirOperation op) {
+  if (kernel->sources.count < MOST_SOURCES)
+    rd_push_once(kernel->function->arena, &kernel->sources,
+                 rd_source_of(kernel->function->module, op));
+}
+
+rd_kernel *rd_kernel_begin(rd_scope *run, MlirOperation op) {
+  redist_arena *arena = run->module->arena;
+  rd_kernel *kernel = RD_NEW(arena, rd_kernel, 1);
+  *kernel = (rd_kernel){.function = run->function,
+                        .op = op,
+                        .scope = rd_inner_scope(run),
+                        .prologue = rd_code_start(arena, 0),
+                        .body = rd_code_start(arena, 0),
+                        .names = {.arena = arena}};
+  if (rd_op_is(op, "linalg.generic"))
+    kernel->generic = rd_generic_read(run->module->ir, op);
+  kernel->scope.kernel = kernel;
+  kernel->scope.code = &kernel->body;
+  note_source(kernel, op);
+  rd_require(run->module, "kernels/scalar.h");
+  return kernel;
+}
+
+static rd_parameter *parameter_of(rd_kernel *kernel, rd_parameter wanted) {
+  rd_parameter *parameter = rd_map_get_bytes(&kernel->names, wanted.name, strlen(wanted.name));
+  if (!parameter) {
+    parameter = RD_COPY(kernel->function->arena, rd_parameter, &wanted, 1);
+    rd_map_put_bytes(&kernel->names, wanted.name, strlen(wanted.name), parameter);
+    RD_PUSH(kernel->function->arena, &kernel->parameters, parameter);
+  }
+  return parameter;
+}
+
+const char *rd_kernel_parameter(rd_kernel *kernel, const char *type, const char *name,
+                                const char *argument) {
+  return parameter_of(kernel, (rd_parameter){.type = type, .name = name, .argument = argument})
+      ->name;
+}
+
+const char *rd_kernel_output(rd_kernel *kernel, rd_tile *tile) {
+  rd_module *module = kernel->function->module;
+  rd_parameter output = {
+      .type = rd_format(module->arena, "%s *", rd_memory_type(module, tile->element)),
+      .name = rd_format(module->arena, "out%d", (int)mlirOpResultGetResultNumber(tile->value)),
+      .output = tile};
+  return parameter_of(kernel, output)->name;
+}
+
+void rd_kernel_store_over_input(rd_kernel *kernel, rd_tile *tile, const char *offset) {
+  for (int i = 0; i < kernel->parameters.count; i++) {
+    rd_parameter *parameter = kernel->parameters.items[i];
+    if (parameter->input && !parameter->same_as && parameter->offset &&
+        strcmp(parameter->offset, offset) == 0 && rd_same_size(parameter->input->tile, tile) &&
+        rd_may_overwrite(kernel->function, kernel->op, parameter->input)) {
+      parameter->same_as = rd_kernel_output(kernel, tile);
+      rd_hold(parameter->input, tile);
+      return;
+    }
+  }
+  rd_store_fresh(kernel->function, kernel->op, tile);
+}
+
+static const char *load(rd_scope *scope, const rd_tile *tile, const char *const *subscripts) {
+  rd_module *module = scope->module;
+  const char *offset = rd_tile_offset(scope, tile, subscripts), *name = tile->buffer->name;
+  if (scope->kernel) {
+    const char *type =
+        rd_format(module->arena, "const %s *", rd_memory_type(module, tile->element));
+    rd_parameter *input = parameter_of(
+        scope->kernel,
+        (rd_parameter){
+            .type = type, .name = name, .argument = name, .input = tile->buffer, .offset = offset});
+    if (input->offset && strcmp(input->offset, offset) != 0)
+      input->offset = NULL;
+    RD_PUSH(module->arena, &scope->kernel->loads, (rd_load){tile, subscripts});
+  }
+  const char *cell = rd_format(module->arena, "%s[%s]", name, offset);
+  return rd_define(scope, tile->element, rd_from_memory(module, tile->element, cell));
+}
+
+/* A scope for the body of a generic at one point, with the arguments that it uses bound. */
+static rd_scope enter_body(rd_scope *scope, MlirOperation op, const rd_generic *generic,
+                           const char *const *loops, int bound) {
+  rd_scope body = rd_inner_scope(scope);
+  body.shares_block = true;
+  body.loops = loops;
+  for (int i = 0; i < bound; i++) {
+    if (!rd_body_reads(op, i))
+      continue;
+    const rd_access *access = &generic->accesses[i];
+    const rd_tile *tile = rd_tile_of(scope->function, access->value);
+    const char **at = rd_subscripts_at(scope->module->arena, access, generic->loop_count, loops);
+    rd_bind(&body, mlirBlockGetArgument(rd_body(op, 0), i),
+            tile ? rd_tile_element(scope, tile, at) : rd_scalar(scope, access->value));
+  }
+  return body;
+}
+
+static const char **yield_values(rd_scope *body, MlirOperation op) {
+  rd_values yielded = rd_operands(body->module->ir, rd_emit_block(body, rd_body(op, 0)));
+  const char **values = RD_NEW(body->module->arena, const char *, yielded.count);
+  for (int k = 0; k < yielded.count; k++)
+    values[k] = rd_scalar(body, yielded.items[k]);
+  return values;
+}
+
+static const char *compute(rd_scope *scope, const rd_tile *tile, const char *const *subscripts) {
+  MlirOperation op = rd_producer(tile->value);
+  rd_generic generic = rd_generic_read(scope->module->ir, op);
+  const char **loops = rd_loops_at(scope->module->arena, &generic, subscripts);
+  note_source(scope->kernel, op);
+  rd_scope body = enter_body(scope, op, &generic, loops, generic.input_count + 1);
+  return yield_values(&body, op)[0];
+}
+
+const char *rd_tile_element(rd_scope *scope, const rd_tile *tile, const char *const *subscripts) {
+  if (!scope->kernel)
+    return load(scope, tile, subscripts);
+  rd_text key = {.arena = scope->module->arena};
+  rd_text_append(&key, (const char *)&tile, sizeof tile);
+  for (int d = 0; d < tile->shape.count; d++)
+    rd_text_printf(&key, ",%s", subscripts[d]);
+  const char *value = NULL;
+  for (const rd_scope *owner = scope; owner && !value; owner = owner->outer)
+    value = rd_map_get_bytes(&owner->cells, key.data, key.length);
+  if (value)
+    return value;
+  value = tile->fused ? compute(scope, tile, subscripts) : load(scope, tile, subscripts);
+  while (scope->shares_block)
+    scope = scope->outer;
+  rd_map_put_bytes(&scope->cells, key.data, key.length, value);
+  return value;
+}
+
+const char **rd_kernel_body(rd_scope *scope, const char *const *loops, const char *const *outs) {
+  MlirOperation op = scope->kernel->op;
+  const rd_generic *generic = &scope->kernel->generic;
+  rd_scope body = enter_body(scope, op, generic, loops,
+                             generic->input_count + (outs ? 0 : generic->output_count));
+  for (int k = 0; outs && k < generic->output_count; k++)
+    rd_bind(&body, mlirBlockGetArgument(rd_body(op, 0), generic->input_count + k), outs[k]);
+  return yield_values(&body, op);
+}
+
+static bool is_large(const rd_kernel *kernel) {
+  rd_ir *ir = kernel->function->module->ir;
+  double points = 1;
+  for (int loop = 0; loop < kernel->generic.loop_count; loop++)
+    points *= (double)rd_typical_trips(ir, &kernel->generic, loop);
+  if (!rd_op_is(kernel->op, "linalg.generic")) {
+    const rd_tile *updates = rd_tile_of(kernel->function, rd_operand(kernel->op, 1));
+    for (int d = 0; d < updates->shape.count; d++)
+      points *= (double)rd_typical_extent(ir, updates->value, d);
+  }
+  return points >= LARGE_KERNEL;
+}
+
+const char *rd_kernel_end(rd_kernel *kernel, const char *type, const char *purpose) {
+  rd_function *function = kernel->function;
+  redist_arena *arena = function->arena;
+  rd_strings declarations = {0}, arguments = {0};
+  for (int i = 0; i < kernel->parameters.count; i++) {
+    const rd_parameter *parameter = kernel->parameters.items[i];
+    if (parameter->same_as) {
+      rd_line(&kernel->prologue, "%s%s = %s;", parameter->type, parameter->name,
+              parameter->same_as);
+      continue;
+    }
+    bool apart = parameter->input || parameter->output;
+    RD_PUSH(arena, &declarations,
+            rd_format(arena, "%s%s%s", parameter->type, apart ? "restrict " : "", parameter->name));
+    RD_PUSH(arena, &arguments,
+            parameter->output ? parameter->output->buffer->name : parameter->argument);
+  }
+  const char *name =
+      rd_new_name(function->module, "%s_%s%d", function->prefix, purpose, function->kernel_count++);
+  rd_code *code = &function->kernels;
+  rd_blank(code);
+  rd_comment(code, "From %s.", rd_join(arena, kernel->sources, ", "));
+  const char *large = kernel->large_linkage ? kernel->large_linkage : "RT_LARGE_KERNEL";
+  rd_open(code, "%s %s %s(%s)", is_large(kernel) ? large : "static", type, name,
+          declarations.count ? rd_join(arena, declarations, ", ") : "void");
+  rd_code_append(code, &kernel->prologue);
+  rd_code_append(code, &kernel->body);
+  rd_close(code);
+  return rd_format(arena, "%s(%s)", name, rd_join(arena, arguments, ", "));
+}
+
+void rd_kernel_finish(rd_kernel *kernel, const char *purpose) {
+  rd_function *function = kernel->function;
+  rd_code call = rd_code_start(function->arena, 0);
+  rd_line(&call, "%s;", rd_kernel_end(kernel, "void", purpose));
+  rd_emit_on_holders(function, rd_tile_of(function, rd_result(kernel->op, 0)), &call);
+}

@@ -1,0 +1,305 @@
+/* The loop nests of a linalg.generic. The statements for one point are written first, since what
+ * they load decides the order of the loops around them. */
+
+#include "emit/buffers.h"
+#include "emit/forms.h"
+#include "emit/loop_order.h"
+#include "emit/ops/ops.h"
+#include "emit/text/types.h"
+
+enum { BLOCK = 32, LANES = 32, FEW_LANES = 8 };
+
+/* Combiners that may be applied in any order, and the value that changes nothing. Integer ones
+ * have none here, since C compilers reorder those themselves. */
+static const struct {
+  const char *op, *identity;
+} associative_ops[] = {
+    {"arith.addf", "-0.0f"},        {"arith.mulf", "1"},      {"arith.maximumf", "-INFINITY"},
+    {"arith.minimumf", "INFINITY"}, {"arith.maxnumf", "NAN"}, {"arith.minnumf", "NAN"},
+    {"complex.add", "0"},           {"arith.addi", NULL},     {"arith.muli", NULL},
+    {"arith.andi", NULL},           {"arith.ori", NULL},      {"arith.xori", NULL},
+    {"arith.maxsi", NULL},          {"arith.minsi", NULL},    {"arith.maxui", NULL},
+    {"arith.minui", NULL}};
+
+typedef struct {
+  rd_tile *tile;
+  const rd_access *access;
+  const char *type;          /* Of a value. */
+  const char *offset, *cell; /* At the current point. */
+  const char *total, *lanes; /* The names of its accumulators. */
+  const char *identity;
+} output;
+
+typedef struct {
+  rd_kernel *kernel;
+  rd_module *module;
+  rd_code *code;
+  const char **loops; /* "0" for one that runs once. */
+  int output_count;
+  output *outputs;
+  rd_code point; /* The statements for one point. */
+} nest;
+
+static nest start_nest(rd_scope *run, MlirOperation op) {
+  rd_module *module = run->module;
+  redist_arena *arena = module->arena;
+  rd_kernel *kernel = rd_kernel_begin(run, op);
+  const rd_generic *generic = &kernel->generic;
+  nest loops = {.kernel = kernel,
+                .module = module,
+                .code = &kernel->body,
+                .loops = rd_loop_names(arena, generic->loop_count),
+                .output_count = generic->output_count,
+                .outputs = RD_NEW(arena, output, generic->output_count),
+                .point = rd_code_start(arena, 0)};
+  for (int loop = 0; loop < generic->loop_count; loop++)
+    if (rd_loop_size(run->function, generic, loop) == 1)
+      loops.loops[loop] = "0";
+  for (int k = 0; k < generic->output_count; k++) {
+    output *out = &loops.outputs[k];
+    out->tile = rd_tile_of(run->function, rd_result(op, k));
+    out->access = &generic->accesses[generic->input_count + k];
+    out->type = rd_value_type(module, out->tile->element);
+    out->offset =
+        rd_tile_offset(&kernel->scope, out->tile,
+                       rd_subscripts_at(arena, out->access, generic->loop_count, loops.loops));
+    out->cell = rd_format(arena, "%s[%s]", rd_kernel_output(kernel, out->tile), out->offset);
+    out->total = rd_format(arena, "total%d", k);
+    out->lanes = rd_format(arena, "lanes%d", k);
+  }
+  return loops;
+}
+
+static const char *extent(const nest *loops, int64_t loop) {
+  return rd_loop_extent(&loops->kernel->scope, &loops->kernel->generic, (int)loop);
+}
+
+static void open_loops(const nest *loops, const int64_t *which, int count) {
+  for (int i = 0; i < count; i++)
+    rd_open_loop(loops->code, loops->loops[which[i]], extent(loops, which[i]));
+}
+
+static void close_loops(const nest *loops, int count) {
+  for (int i = 0; i < count; i++)
+    rd_close(loops->code);
+}
+
+static void store(const nest *loops, rd_code *code, const output *out, const char *value) {
+  rd_line(code, "%s = %s;", out->cell, rd_to_memory(loops->module, out->tile->element, value));
+}
+
+static rd_scope point_scope(nest *loops) {
+  rd_scope scope = rd_inner_scope(&loops->kernel->scope);
+  scope.code = &loops->point;
+  return scope;
+}
+
+/* Two loops in square blocks, so that both a tile and its transpose stay in the cache. */
+static int open_blocked_loops(const nest *loops, const rd_loop_order *order) {
+  int64_t pair[] = {order->across, order->kept.items[order->kept.count - 1]};
+  for (int i = 0; i + 1 < order->kept.count; i++)
+    if (order->kept.items[i] != order->across)
+      open_loops(loops, &order->kept.items[i], 1);
+  for (int i = 0; i < 2; i++)
+    rd_open(loops->code, "for (int64_t block%d = 0; block%d < %s; block%d += %d)", i, i,
+            extent(loops, pair[i]), i, BLOCK);
+  for (int i = 0; i < 2; i++) {
+    const char *index = loops->loops[pair[i]];
+    rd_open(loops->code, "for (int64_t %s = block%d; %s < rt_least(block%d + %d, %s); %s++)", index,
+            i, index, i, BLOCK, extent(loops, pair[i]), index);
+  }
+  return order->kept.count + 2;
+}
+
+static void write_stores(nest *loops) {
+  rd_scope point = point_scope(loops);
+  const char **values = rd_kernel_body(&point, loops->loops, NULL);
+  for (int k = 0; k < loops->output_count; k++)
+    store(loops, &loops->point, &loops->outputs[k], values[k]);
+}
+
+static void emit_map(nest *loops) {
+  write_stores(loops);
+  for (int k = 0; k < loops->output_count; k++)
+    rd_kernel_store_over_input(loops->kernel, loops->outputs[k].tile, loops->outputs[k].offset);
+  rd_loop_order order = rd_order_loops(loops->kernel, loops->loops, false);
+  int opened = order.kept.count;
+  if (order.across >= 0)
+    opened = open_blocked_loops(loops, &order);
+  else
+    open_loops(loops, order.kept.items, opened);
+  rd_code_append(loops->code, &loops->point);
+  close_loops(loops, opened);
+}
+
+/* The point's statements, which take each total to its next value. */
+static void write_accumulation(nest *loops) {
+  rd_scope point = point_scope(loops);
+  const char **before = RD_NEW(loops->module->arena, const char *, loops->output_count);
+  for (int k = 0; k < loops->output_count; k++) {
+    const output *out = &loops->outputs[k];
+    before[k] =
+        loops->output_count > 1 ? rd_define(&point, out->tile->element, out->total) : out->total;
+  }
+  const char **after = rd_kernel_body(&point, loops->loops, before);
+  for (int k = 0; k < loops->output_count; k++)
+    rd_line(&loops->point, "%s = %s;", loops->outputs[k].total, after[k]);
+}
+
+static void accumulate_in_memory(const nest *loops, rd_integers order) {
+  open_loops(loops, order.items, order.count);
+  for (const output *out = loops->outputs; out < loops->outputs + loops->output_count; out++)
+    rd_line(loops->code, "%s %s = %s;", out->type, out->total,
+            rd_from_memory(loops->module, out->tile->element, out->cell));
+  rd_code_append(loops->code, &loops->point);
+  for (int k = 0; k < loops->output_count; k++)
+    store(loops, loops->code, &loops->outputs[k], loops->outputs[k].total);
+  close_loops(loops, order.count);
+}
+
+static void emit_update(nest *loops) {
+  rd_function *function = loops->kernel->function;
+  rd_integers order = {0};
+  bool reads_outputs = false;
+  for (int k = 0; k < loops->output_count; k++) {
+    rd_store_update(function, loops->kernel->op, loops->outputs[k].tile,
+                    rd_tile_of(function, loops->outputs[k].access->value));
+    reads_outputs =
+        reads_outputs || rd_body_reads(loops->kernel->op, loops->kernel->generic.input_count + k);
+  }
+  for (int loop = 0; loop < loops->kernel->generic.loop_count; loop++)
+    if (*loops->loops[loop] != '0')
+      RD_PUSH(function->arena, &order, loop);
+  if (reads_outputs) {
+    write_accumulation(loops);
+    accumulate_in_memory(loops, order);
+    return;
+  }
+  write_stores(loops);
+  open_loops(loops, order.items, order.count);
+  rd_code_append(loops->code, &loops->point);
+  close_loops(loops, order.count);
+}
+
+static const char *first_value(const nest *loops, rd_scope *scope, const output *out) {
+  const char **at = rd_subscripts_at(loops->module->arena, out->access,
+                                     loops->kernel->generic.loop_count, loops->loops);
+  return rd_tile_element(scope, rd_tile_of(scope->function, out->access->value), at);
+}
+
+/* Writes `into = combiner(into, other)` for an output. */
+static void merge(const nest *loops, int k, const char *into, const char *other) {
+  MlirOperation combiner = rd_combiner_of(loops->kernel->op, &loops->kernel->generic, k);
+  rd_scope scope = rd_inner_scope(&loops->kernel->scope);
+  rd_bind(&scope, rd_operand(combiner, 0), into);
+  rd_bind(&scope, rd_operand(combiner, 1), other);
+  rd_emit_op(&scope, combiner);
+  rd_line(loops->code, "%s = %s;", into, rd_scalar(&scope, rd_result(combiner, 0)));
+}
+
+static void accumulate_lanes(const nest *loops, const char *index, const char *first,
+                             const char *count) {
+  rd_open_loop(loops->code, "lane", count);
+  rd_line(loops->code, "const int64_t %s = %s + lane;", index, first);
+  for (const output *out = loops->outputs; out < loops->outputs + loops->output_count; out++)
+    rd_line(loops->code, "%s %s = %s[lane];", out->type, out->total, out->lanes);
+  rd_code_append(loops->code, &loops->point);
+  for (const output *out = loops->outputs; out < loops->outputs + loops->output_count; out++)
+    rd_line(loops->code, "%s[lane] = %s;", out->lanes, out->total);
+  rd_close(loops->code);
+}
+
+/* Several totals that run side by side and are merged in pairs: C compilers may not reorder
+ * floating-point arithmetic themselves. */
+static void reduce_in_lanes(const nest *loops, rd_integers reduced, int lanes) {
+  redist_arena *arena = loops->module->arena;
+  rd_code *code = loops->code;
+  int innermost = (int)reduced.items[reduced.count - 1];
+  const char *end = extent(loops, innermost), *index = loops->loops[innermost];
+  int64_t size = rd_loop_size(loops->kernel->function, &loops->kernel->generic, innermost);
+  for (const output *out = loops->outputs; out < loops->outputs + loops->output_count; out++) {
+    rd_line(code, "%s %s[%d];", out->type, out->lanes, lanes);
+    rd_line(code, "for (int lane = 0; lane < %d; lane++)", lanes);
+    rd_line(code, "  %s[lane] = %s;", out->lanes, out->identity);
+  }
+  open_loops(loops, reduced.items, reduced.count - 1);
+  rd_open(code, "for (int64_t first = 0; first + %d <= %s; first += %d)", lanes, end, lanes);
+  accumulate_lanes(loops, index, "first", rd_integer_literal(arena, lanes));
+  rd_close(code);
+  if (size < 0 || size % lanes)
+    accumulate_lanes(loops, index, rd_format(arena, "%s / %d * %d", end, lanes, lanes),
+                     rd_format(arena, "%s %% %d", end, lanes));
+  close_loops(loops, reduced.count - 1);
+  for (int k = 0; k < loops->output_count; k++) {
+    const char *name = loops->outputs[k].lanes;
+    rd_line(code, "#pragma GCC unroll 8");
+    rd_open(code, "for (int half = %d; half > 0; half /= 2)", lanes / 2);
+    rd_open_loop(code, "lane", "half");
+    merge(loops, k, rd_format(arena, "%s[lane]", name), rd_format(arena, "%s[lane + half]", name));
+    close_loops(loops, 2);
+    merge(loops, k, loops->outputs[k].total, rd_format(arena, "%s[0]", name));
+  }
+}
+
+/* Whether every output has a combiner that is associative. Finds their identities. */
+static bool find_combiners(const nest *loops) {
+  for (int k = 0; k < loops->output_count; k++) {
+    MlirOperation combiner = rd_combiner_of(loops->kernel->op, &loops->kernel->generic, k);
+    size_t i = 0;
+    while (i < RD_COUNT(associative_ops) && !rd_op_is(combiner, associative_ops[i].op))
+      i++;
+    if (i == RD_COUNT(associative_ops))
+      return false;
+    loops->outputs[k].identity = associative_ops[i].identity;
+  }
+  return true;
+}
+
+/* 0 for a single total. */
+static int count_lanes(const nest *loops, rd_integers reduced) {
+  for (int k = 0; k < loops->output_count; k++)
+    if (!loops->outputs[k].identity || reduced.count == 0)
+      return 0;
+  int64_t trips = rd_typical_trips(loops->module->ir, &loops->kernel->generic,
+                                   (int)reduced.items[reduced.count - 1]);
+  return trips >= 2 * LANES ? LANES : trips >= 2 * FEW_LANES ? FEW_LANES : 0;
+}
+
+static void emit_reduction(nest *loops) {
+  bool associative = find_combiners(loops);
+  write_accumulation(loops);
+  rd_loop_order order = rd_order_loops(loops->kernel, loops->loops, associative);
+  int lanes = associative ? count_lanes(loops, order.reduced) : 0;
+
+  open_loops(loops, order.kept.items, order.kept.count);
+  rd_scope cell = rd_inner_scope(&loops->kernel->scope);
+  for (const output *out = loops->outputs; out < loops->outputs + loops->output_count; out++) {
+    rd_store_fresh(cell.function, loops->kernel->op, out->tile);
+    rd_line(loops->code, "%s %s = %s;", out->type, out->total, first_value(loops, &cell, out));
+  }
+  if (order.interleaved.count == 0 && lanes > 0) {
+    reduce_in_lanes(loops, order.reduced, lanes);
+  } else if (order.interleaved.count == 0) {
+    open_loops(loops, order.reduced.items, order.reduced.count);
+    rd_code_append(loops->code, &loops->point);
+    close_loops(loops, order.reduced.count);
+  }
+  for (int k = 0; k < loops->output_count; k++)
+    store(loops, loops->code, &loops->outputs[k], loops->outputs[k].total);
+  close_loops(loops, order.kept.count);
+  if (order.interleaved.count > 0)
+    accumulate_in_memory(loops, order.interleaved);
+}
+
+void rd_emit_loops(rd_scope *run, MlirOperation op) {
+  nest loops = start_nest(run, op);
+  rd_form form = rd_form_of(run->module->ir, op, &loops.kernel->generic);
+  if (form == RD_FORM_MAP)
+    emit_map(&loops);
+  else if (form == RD_FORM_REDUCTION)
+    emit_reduction(&loops);
+  else
+    emit_update(&loops);
+  const char *purpose = form == RD_FORM_MAP ? "map" : form == RD_FORM_UPDATE ? "update" : "reduce";
+  rd_kernel_finish(loops.kernel, purpose);
+}

@@ -1,0 +1,55 @@
+/* Scopes of scalar values. */
+#include "emit/kernel/scope.h"
+
+#include "emit/kernel/kernel.h"
+#include "emit/text/literals.h"
+#include "emit/text/types.h"
+
+rd_scope rd_new_scope(rd_function *function, rd_code *code) {
+  redist_arena *arena = function->arena;
+  return (rd_scope){.module = function->module,
+                    .function = function,
+                    .code = code,
+                    .values = {.arena = arena},
+                    .cells = {.arena = arena}};
+}
+
+rd_scope rd_inner_scope(rd_scope *outer) {
+  rd_scope scope = rd_new_scope(outer->function, outer->code);
+  scope.kernel = outer->kernel;
+  scope.outer = outer;
+  scope.loops = outer->loops;
+  return scope;
+}
+
+const char *rd_scalar(rd_scope *scope, MlirValue value) {
+  rd_module *module = scope->module;
+  for (const rd_scope *owner = scope; owner; owner = owner->outer) {
+    const char *name = rd_map_get(&owner->values, value.ptr);
+    if (name && scope->kernel && !owner->kernel) {
+      const char *type = rd_value_type(module, rd_element_of(module, value));
+      return rd_kernel_parameter(scope->kernel, rd_format(module->arena, "%s ", type), name, name);
+    }
+    if (name)
+      return name;
+  }
+  /* Any other value that is not bound is that of an op which has had an error. */
+  MlirOperation producer = rd_producer(value);
+  return rd_is_scalar_constant(producer) ? rd_scalar_literal(module, producer) : "0";
+}
+
+void rd_bind(rd_scope *scope, MlirValue value, const char *text) {
+  rd_map_put(&scope->values, value.ptr, text);
+}
+
+const char *rd_define(rd_scope *scope, const redist_element *element, const char *expression) {
+  const char *name = rd_new_variable(scope->function, "v");
+  rd_line(scope->code, "const %s %s = %s;", rd_value_type(scope->module, element), name,
+          expression);
+  return name;
+}
+
+void rd_define_result(rd_scope *scope, MlirOperation op, const char *expression) {
+  MlirValue result = rd_result(op, 0);
+  rd_bind(scope, result, rd_define(scope, rd_element_of(scope->module, result), expression));
+}

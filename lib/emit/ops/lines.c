@@ -1,0 +1,121 @@
+/* Ops that work on whole lines of a tile, in the runtime: redist.sort and redist.fft. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "emit/buffers.h"
+#include "emit/ops/ops.h"
+#include "emit/text/types.h"
+#include "support/checked.h"
+
+enum { FFT_LINES = 32, SORT_BYTES_PER_CELL = 16 };
+
+static int dimension_of(MlirOperation op) {
+  return (int)rd_integer_of(rd_attribute(op, "dimension"), 0);
+}
+
+/* Counts scratch space for up to that many of the tile's lines. */
+static void count_scratch(rd_function *function, MlirOperation op, const rd_tile *tile, int lines,
+                          int64_t cell_bytes) {
+  int64_t cells = rd_tile_cells(tile), *total = &function->scratch_bytes, bytes;
+  if (cells >= 0)
+    cells = rd_min(cells, tile->layout->dims[dimension_of(op)].extent * lines);
+  if (cells < 0 || *total < 0 || !rd_multiply(cells, cell_bytes, &bytes) ||
+      !rd_add(*total, bytes, total))
+    *total = -1;
+}
+
+/* Defines an rt_before that calls the op's comparator. */
+static const char *define_order(rd_function *function, MlirOperation op) {
+  rd_module *module = function->module;
+  const char *comparator = rd_scalar_function(function, op, "comparator");
+  const char *name = rd_new_name(module, "%s_before", function->prefix);
+  rd_strings values = {0};
+  rd_code *code = &function->kernels;
+  rd_blank(code);
+  rd_open(code, "static bool %s(const rt_sorted *sorted, int64_t a, int64_t b)", name);
+  for (int i = 0; i < mlirOperationGetNumOperands(op); i++) {
+    const redist_element *element = rd_element_of(module, rd_operand(op, i));
+    rd_line(code, "const %s *x%d = sorted[%d].from;", rd_memory_type(module, element), i, i);
+    for (const char *side = "ab"; *side; side++)
+      RD_PUSH(module->arena, &values,
+              rd_from_memory(module, element, rd_format(module->arena, "x%d[%c]", i, *side)));
+  }
+  rd_line(code, "return %s(%s);", comparator, rd_join(module->arena, values, ", "));
+  rd_close(code);
+  return name;
+}
+
+void rd_emit_sort(rd_scope *run, MlirOperation op) {
+  rd_function *function = run->function;
+  redist_arena *arena = function->arena;
+  rd_strings tiles = {0};
+  for (int i = 0; i < mlirOperationGetNumOperands(op); i++) {
+    rd_tile *result = rd_tile_of(function, rd_result(op, i));
+    rd_store_fresh(function, op, result);
+    RD_PUSH(arena, &tiles,
+            rd_format(arena, "{%s, %s, %" PRId64 "}",
+                      rd_tile_of(function, rd_operand(op, i))->buffer->name, result->buffer->name,
+                      result->element->size));
+  }
+  int layout = rd_tile_of(function, rd_result(op, 0))->layout_index;
+  const char *scratch;
+  rd_member *member = rd_add_member(function, "int64_t *", "sort", &scratch);
+  member->create = rd_format(arena, "rt_sort_create(context, &tiles[%d], %d, &%s)", layout,
+                             dimension_of(op), scratch);
+  count_scratch(function, op, rd_tile_of(function, rd_result(op, 0)), 1, SORT_BYTES_PER_CELL);
+  rd_require(run->module, "kernels/sort.h");
+  rd_line(run->code, "rt_sort(&tiles[%d], %d, %" PRId64 ", %s, %s, %d, (const rt_sorted[]){%s});",
+          layout, dimension_of(op), rd_integer_of(rd_attribute(op, "needed"), 0), scratch,
+          define_order(function, op), tiles.count, rd_join(arena, tiles, ", "));
+}
+
+/* The name of the rt_fft_library for the precision, which is defined on first use. */
+static const char *fft_library(rd_function *function, const redist_element *real) {
+  rd_module *module = function->module;
+  const char *api = real->size == 4 ? "fftwf" : "fftw";
+  int known = module->libraries.count;
+  rd_push_once(module->arena, &module->libraries, real->size == 4 ? "-lfftw3f" : "-lfftw3");
+  if (module->libraries.count > known) {
+    rd_blank(&function->kernels);
+    rd_line(&function->kernels, "RT_DEFINE_FFTW(%s, %s);", api, rd_memory_type(module, real));
+  }
+  rd_require(module, "kernels/fft_fftw.h");
+  return rd_format(module->arena, "rt_%s", api);
+}
+
+static const char *fft_kind(const char *kind) {
+  return strcmp(kind, "forward") == 0   ? "RT_FFT_FORWARD"
+         : strcmp(kind, "inverse") == 0 ? "RT_FFT_INVERSE"
+         : strcmp(kind, "real") == 0    ? "RT_FFT_REAL"
+                                        : "RT_FFT_INVERSE_REAL";
+}
+
+void rd_emit_fft(rd_scope *run, MlirOperation op) {
+  rd_function *function = run->function;
+  rd_ir *ir = run->module->ir;
+  const rd_tile *from = rd_tile_of(function, rd_operand(op, 0));
+  rd_tile *to = rd_tile_of(function, rd_result(op, 0));
+  if (rd_same_size(from, to) && rd_may_overwrite(function, op, from->buffer))
+    rd_hold(from->buffer, to);
+  else
+    rd_store_fresh(function, op, to);
+  const redist_element *complex = to->element->component ? to->element : from->element;
+  if (!complex->component || !rd_is_computable(complex)) {
+    rd_op_error(ir, op, "cannot translate an FFT of %s: only f32 and f64", complex->name);
+    return;
+  }
+  const char *state;
+  rd_member *member = rd_add_member(function, "rt_fft", "fft", &state);
+  member->create =
+      rd_format(ir->arena, "rt_fft_create(context, &%s, %s, &tiles[%d], &tiles[%d], %d, %d, &%s)",
+                fft_library(function, complex->component),
+                fft_kind(rd_string_of(ir, rd_attribute(op, "kind"))), from->layout_index,
+                to->layout_index, dimension_of(op), FFT_LINES, state);
+  count_scratch(function, op, from, FFT_LINES, from->element->size);
+  count_scratch(function, op, to, FFT_LINES, to->element->size);
+  member->destroy = rd_format(ir->arena, "rt_fft_destroy(&%s)", state);
+  rd_blank(run->code);
+  rd_comment(run->code, "FFT along dimension %d, from %s.", dimension_of(op),
+             rd_source_of(run->module, op));
+  rd_line(run->code, "rt_fft_run(&%s, %s, %s);", state, from->buffer->name, to->buffer->name);
+}

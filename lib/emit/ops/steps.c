@@ -1,0 +1,98 @@
+/* The ops that move tiles between layouts: each is a row of the step table and one call. */
+#include "emit/ops/steps.h"
+
+#include <string.h>
+
+#include "emit/buffers.h"
+#include "emit/file/tables.h"
+#include "emit/prepare.h"
+#include "emit/text/types.h"
+#include "redist/plan.h"
+
+/* What the runtime calls between nodes. */
+static const char *const mpi_calls[RD_STEP_KIND_COUNT] = {
+    [REDIST_STEP_SLICE] = "a local copy",
+    [REDIST_STEP_ALL_GATHER] = "MPI_Allgatherv",
+    [REDIST_STEP_ALL_TO_ALL] = "MPI_Alltoallv",
+    [REDIST_STEP_PERMUTE] = "MPI_Isend and MPI_Irecv",
+    [REDIST_STEP_EXCHANGE] = "MPI_Isend and MPI_Irecv",
+    [REDIST_STEP_BROADCAST] = "MPI_Bcast",
+    [REDIST_STEP_SCATTER] = "MPI_Scatterv",
+    [REDIST_STEP_GATHER] = "MPI_Gatherv",
+    [REDIST_STEP_UPDATE_HALO] = "MPI_Isend and MPI_Irecv",
+    [REDIST_STEP_REDUCE] = "MPI_Reduce",
+    [REDIST_STEP_ALL_REDUCE] = "MPI_Allreduce",
+    [REDIST_STEP_REDUCE_SCATTER] = "MPI_Reduce_scatter"};
+
+static void report_step(rd_function *function, MlirOperation op, redist_step_kind kind,
+                        const rd_tile *from, const redist_layout *to) {
+  rd_communication entry = {
+      .name = redist_step_name(kind), .from = from->layout, .to = to, .element = from->element};
+  redist_error error;
+  if (redist_step_check(function->arena, kind, from->layout, to, &entry.cost, &error) != REDIST_OK)
+    rd_op_error(function->module->ir, op, "%s", error.message);
+  rd_add_communication(function, op, entry);
+}
+
+/* Equal rows of the step table share their tables at run time. */
+static void count_tables(rd_function *function, redist_step_kind kind, const rd_tile *from,
+                         const redist_layout *to, bool transposes) {
+  const char *row = function->steps.items[function->steps.count - 1];
+  if (function->memory_limit < 0 || rd_map_get_bytes(&function->counted_steps, row, strlen(row)))
+    return;
+  rd_map_put_bytes(&function->counted_steps, row, strlen(row), row);
+  rd_change change = rd_change_of(function->arena, from->layout, to);
+  rd_workspace_add_step(&function->workspace, kind, &change, from->element->size, transposes);
+}
+
+static void store_result(rd_function *function, MlirOperation op, redist_step_kind kind,
+                         const rd_tile *from, rd_tile *to) {
+  if (kind == REDIST_STEP_UPDATE_HALO && rd_same_size(from, to) &&
+      rd_may_overwrite(function, op, from->buffer))
+    rd_hold(from->buffer, to);
+  else
+    rd_store_fresh(function, op, to);
+}
+
+static bool has_zero_edge(const redist_layout *layout) {
+  for (const redist_dim *dim = layout->dims; dim < layout->dims + layout->dim_count; dim++)
+    if (dim->edge == REDIST_EDGE_ZERO && (dim->halo_low || dim->halo_high))
+      return true;
+  return false;
+}
+
+void rd_emit_step(rd_scope *run, MlirOperation op, redist_step_kind kind) {
+  rd_function *function = run->function;
+  rd_module *module = run->module;
+  redist_arena *arena = module->arena;
+  const rd_tile *from = rd_tile_of(function, rd_operand(op, 0));
+  rd_tile *result = rd_tile_of(function, rd_result(op, 0));
+  rd_integers order = rd_integers_of(module->ir, rd_attribute(op, RD_ORDER_ATTRIBUTE));
+  const redist_layout *to =
+      order.count
+          ? rd_layout_of_attribute(module->ir, op, rd_attribute(op, RD_UNTRANSPOSED_ATTRIBUTE))
+          : result->layout;
+  report_step(function, op, kind, from, to);
+  store_result(function, op, kind, from, result);
+
+  const char *name = redist_step_name(kind);
+  int number = function->steps.count;
+  rd_require(module, rd_format(arena, "runtime/steps/%s.h", name));
+  RD_PUSH(arena, &function->steps,
+          rd_format(arena, "{rt_%s_method, %d, %d, &%s, %s}", name, from->layout_index,
+                    rd_layout_index(function, to), rd_element_table(module, from->element),
+                    rd_array_literal(arena, "int", order.items, order.count)));
+  count_tables(function, kind, from, to, order.count > 0);
+  rd_blank(run->code);
+  rd_comment(run->code, "Step %d, %s (%s), from %s:\n  %s -> %s%s%s", number, name, mpi_calls[kind],
+             rd_source_of(module, op), rd_describe_layout(function, from->layout),
+             rd_describe_layout(function, to), order.count ? ", transposed to " : "",
+             order.count ? rd_describe_layout(function, result->layout) : "");
+  rd_emit_checked(function, rd_format(arena, "rt_%s(context, %d, %s, %s)", name, number,
+                                      from->buffer->name, result->buffer->name));
+  if (!mlirAttributeIsNull(rd_attribute(op, RD_CLEAR_EDGES_MARK)) && has_zero_edge(to)) {
+    rd_require(module, "runtime/program/tile_edges.h");
+    rd_line(run->code, "rt_clear_edges(&tiles[%d], %d, %s);", result->layout_index,
+            (int)result->element->size, result->buffer->name);
+  }
+}

@@ -1,0 +1,117 @@
+/* Ops that change some cells of a tile: redist.insert and redist.index_update. */
+#include <inttypes.h>
+
+#include "emit/buffers.h"
+#include "emit/kernel/kernel.h"
+#include "emit/ops/ops.h"
+#include "emit/text/types.h"
+#include "layout/compare.h"
+#include "support/checked.h"
+
+void rd_emit_insert(rd_scope *run, MlirOperation op) {
+  rd_function *function = run->function;
+  redist_arena *arena = function->arena;
+  const rd_tile *source = rd_tile_of(function, rd_operand(op, 1));
+  rd_tile *result = rd_tile_of(function, rd_result(op, 0));
+  rd_strings offsets = {0};
+  for (int d = 0; d < result->shape.count; d++)
+    RD_PUSH(arena, &offsets, rd_scalar(run, rd_operand(op, 2 + d)));
+  rd_require(run->module, "kernels/tile_insert.h");
+  rd_store_update(function, op, result, rd_tile_of(function, rd_operand(op, 0)));
+  rd_line(run->code, "rt_insert(&tiles[%d], &tiles[%d], %s, %" PRId64 ", %s, %s);",
+          source->layout_index, result->layout_index,
+          offsets.count ? rd_format(arena, "(const int64_t[]){%s}", rd_join(arena, offsets, ", "))
+                        : "NULL",
+          result->element->size, source->buffer->name, result->buffer->name);
+}
+
+typedef struct {
+  MlirOperation op;
+  rd_tile *result;
+  const rd_tile *updates;
+  rd_integers dimensions, index_dimensions;
+  const char **loops; /* One for each dimension of the updates. */
+  const char **cell;  /* Of the result. */
+} scatter;
+
+/* The last loop that the result's index along `dim` depends on, or -1. */
+static int last_loop_of(const scatter *job, int dim) {
+  int64_t last = job->dimensions.items[dim];
+  for (int i = 0; job->dimensions.items[dim] < 0 && i < job->index_dimensions.count; i++)
+    last = rd_max(last, job->index_dimensions.items[i]);
+  return (int)last;
+}
+
+static const char *looked_up_index(rd_scope *scope, const scatter *job, int dim) {
+  int operand = 2;
+  for (int d = 0; d < dim; d++)
+    operand += job->dimensions.items[d] < 0;
+  const char **at = RD_NEW(scope->module->arena, const char *, job->index_dimensions.count);
+  for (int i = 0; i < job->index_dimensions.count; i++)
+    at[i] = job->loops[job->index_dimensions.items[i]];
+  return rd_tile_element(scope, rd_tile_of(scope->function, rd_operand(job->op, operand)), at);
+}
+
+/* Finds the result's cell along one dimension, and leaves by `skip` if this rank lacks it. */
+static void find_cell(rd_scope *scope, scatter *job, int dim, const char *skip) {
+  int along = (int)job->dimensions.items[dim];
+  if (along >= 0 && rd_dims_equivalent(job->updates->layout, along, job->result->layout, dim) &&
+      !job->result->layout->dims[dim].halo_low && !job->result->layout->dims[dim].halo_high) {
+    job->cell[dim] = job->loops[along];
+    return;
+  }
+  const char *global =
+      along < 0 ? looked_up_index(scope, job, dim)
+                : rd_global_index(scope, job->updates->layout_index, along, job->loops[along]);
+  job->cell[dim] = rd_new_variable(scope->function, "v");
+  rd_line(scope->code, "const int64_t %s = %s;", job->cell[dim],
+          rd_local_index(scope, job->result->layout_index, dim, global));
+  rd_line(scope->code, "if (%s < 0)", job->cell[dim]);
+  rd_line(scope->code, "  %s;", skip);
+}
+
+static void write_update(rd_scope *scope, const scatter *job) {
+  rd_module *module = scope->module;
+  const redist_element *element = job->result->element;
+  const char *value = rd_tile_element(scope, job->updates, job->loops);
+  const char *cell =
+      rd_format(module->arena, "%s[%s]", rd_kernel_output(scope->kernel, job->result),
+                rd_tile_offset(scope, job->result, job->cell));
+  if (!mlirAttributeIsNull(rd_attribute(job->op, "combiner")))
+    value = rd_format(module->arena, "%s(%s, %s)",
+                      rd_scalar_function(scope->function, job->op, "combiner"),
+                      rd_from_memory(module, element, cell), value);
+  rd_line(scope->code, "%s = %s;", cell, rd_to_memory(module, element, value));
+}
+
+void rd_emit_index_update(rd_scope *run, MlirOperation op) {
+  rd_function *function = run->function;
+  rd_ir *ir = run->module->ir;
+  scatter job = {.op = op,
+                 .result = rd_tile_of(function, rd_result(op, 0)),
+                 .updates = rd_tile_of(function, rd_operand(op, 1)),
+                 .dimensions = rd_integers_of(ir, rd_attribute(op, "dimensions")),
+                 .index_dimensions = rd_integers_of(ir, rd_attribute(op, "index_dimensions"))};
+  int loop_count = job.updates->shape.count;
+  job.loops = rd_loop_names(ir->arena, loop_count);
+  job.cell = RD_NEW(ir->arena, const char *, job.dimensions.count);
+  rd_store_update(function, op, job.result, rd_tile_of(function, rd_operand(op, 0)));
+
+  rd_kernel *kernel = rd_kernel_begin(run, op);
+  rd_scope scope = rd_inner_scope(&kernel->scope);
+  if (!rd_is_held_by_all(function, job.updates)) {
+    rd_line(scope.code, "if (!%s.held)", rd_tile_state(&scope, job.updates->layout_index));
+    rd_line(scope.code, "  return;");
+  }
+  for (int loop = -1; loop < loop_count; loop++) {
+    if (loop >= 0)
+      rd_open_loop(scope.code, job.loops[loop], rd_tile_extent(&scope, job.updates, loop));
+    for (int d = 0; d < job.dimensions.count; d++)
+      if (last_loop_of(&job, d) == loop)
+        find_cell(&scope, &job, d, loop < 0 ? "return" : "continue");
+  }
+  write_update(&scope, &job);
+  for (int loop = 0; loop < loop_count; loop++)
+    rd_close(scope.code);
+  rd_kernel_finish(kernel, "scatter");
+}

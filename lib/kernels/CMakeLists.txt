@@ -1,0 +1,1 @@
+redist_library(kernels redist_runtime)

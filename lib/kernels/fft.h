@@ -1,0 +1,45 @@
+/* Fourier transforms along one dimension of a tile. fft_fftw.h binds FFTW. */
+#ifndef RT_FFT_H
+#define RT_FFT_H
+
+#include "runtime/program/tile.h"
+
+typedef enum { RT_FFT_FORWARD, RT_FFT_INVERSE, RT_FFT_REAL, RT_FFT_INVERSE_REAL } rt_fft_kind;
+
+/* A block of lines in scratch memory. Steps are in elements. */
+typedef struct {
+  char *data;
+  int64_t length, element_size;
+  int64_t cell_step, line_step;
+} rt_fft_block;
+
+typedef struct rt_fft rt_fft;
+
+/* One precision of FFTW. `plan` gives NULL if it fails. */
+typedef struct {
+  int64_t real_size;
+  void *(*plan)(const rt_fft *fft);
+  void (*execute)(void *plan);
+  void (*destroy)(void *plan);
+} rt_fft_library;
+
+/* A zeroed one does nothing. */
+struct rt_fft {
+  const rt_fft_library *library;
+  void *plan;
+  rt_fft_kind kind;
+  int64_t length;       /* Of the transform. */
+  int64_t outer, inner; /* The tile's cells before and after the dimension. */
+  int64_t lines;        /* In a block. */
+  rt_fft_block in, out;
+};
+
+/* Its scratch space holds at most `most_lines` lines of each of the two tiles. */
+RT_API int rt_fft_create(rt_context *context, const rt_fft_library *library, rt_fft_kind kind,
+                         const rt_tile *from, const rt_tile *to, int dim, int most_lines,
+                         rt_fft *fft);
+/* `from` may be `to` if both are complex. */
+RT_API void rt_fft_run(const rt_fft *fft, const void *from, void *to);
+RT_API void rt_fft_destroy(rt_fft *fft);
+
+#endif

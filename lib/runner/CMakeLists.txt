@@ -1,0 +1,1 @@
+redist_library(runner redist_runtime)

@@ -1,0 +1,21 @@
+/* One call of a generated function, from input files to result files. */
+#ifndef RT_MAIN_CALL_H
+#define RT_MAIN_CALL_H
+
+#include "runner/main.h"
+#include "runner/npy_header.h"
+
+typedef struct {
+  const rt_entry *entry;
+  int input_count, size_count;
+  const char **inputs;
+  int64_t *sizes; /* For the size parameters that no input fixes, in order. */
+  const char *directory;
+  int64_t timed_runs;
+  bool check;
+} rt_call;
+
+/* Collective. On failure, `why` is not empty on at least one rank. */
+RT_API bool rt_call_execute(const rt_call *call, rt_npy_text *why);
+
+#endif

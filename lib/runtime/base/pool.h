@@ -1,0 +1,24 @@
+/* Memory that is freed all at once. A zeroed pool is empty. */
+#ifndef RT_POOL_H
+#define RT_POOL_H
+
+#include <stdint.h>
+
+#include "runtime/base/api.h"
+
+enum { RT_CACHE_LINE = 64, RT_HUGE_PAGE = 2 << 20 };
+
+typedef struct {
+  void *blocks; /* Each block starts with a pointer to the one before. */
+  char *spare;
+  int64_t spare_bytes;
+  int64_t bytes; /* Taken from the system. */
+} rt_pool;
+
+/* Zeroed, and aligned to a cache line if it fills one. NULL only on failure. */
+RT_API void *rt_pool_allocate(rt_pool *pool, int64_t count, int64_t size);
+RT_API void rt_pool_release(rt_pool *pool);
+
+#define RT_NEW(pool, type, count) ((type *)rt_pool_allocate(pool, count, sizeof(type)))
+
+#endif

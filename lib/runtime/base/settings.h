@@ -1,0 +1,17 @@
+/* What the environment asks of a plan. */
+#ifndef RT_SETTINGS_H
+#define RT_SETTINGS_H
+
+#include "runtime/base/api.h"
+
+typedef enum { RT_TRANSPORT_AUTO, RT_TRANSPORT_MPI, RT_TRANSPORT_DATATYPE } rt_transport;
+
+typedef struct {
+  rt_transport transport; /* REDIST_TRANSPORT */
+  int ranks_per_node;     /* REDIST_RANKS_PER_NODE, or 0 */
+} rt_settings;
+
+/* An empty variable is as an unset one. RT_ERROR_ENVIRONMENT for a value that means nothing. */
+RT_API int rt_read_settings(rt_settings *settings);
+
+#endif

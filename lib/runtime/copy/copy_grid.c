@@ -1,0 +1,93 @@
+/* Chooses a kernel by the kind of grid, and holds the portable ones. */
+#include "runtime/copy/copy_grid.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "runtime/copy/copy_x86.h"
+#include "support/checked.h"
+
+/* A short run is one move of a fixed width, or two that overlap. */
+RT_KERNEL void rt_grid_moves(rt_grid grid, const char *from, char *to, size_t width, bool twice) {
+  int64_t last = grid.run - (int64_t)width;
+  for (int64_t i = 0; i < grid.outer.count; i++) {
+    int64_t source = i * grid.outer.from, target = i * grid.outer.to;
+#pragma GCC unroll 4
+    for (int64_t j = grid.inner.count; j > 0; j--) {
+      memcpy(to + target, from + source, width);
+      if (twice)
+        memcpy(to + target + last, from + source + last, width);
+      source += grid.inner.from;
+      target += grid.inner.to;
+    }
+  }
+}
+
+static void rt_grid_copy_portably(const rt_grid *grid, const char *from, char *to) {
+  int64_t run = grid->run;
+  if (run > 64)
+    rt_grid_moves(*grid, from, to, (size_t)run, false);
+  else if (run > 32)
+    rt_grid_moves(*grid, from, to, 32, true);
+  else if (run > 16)
+    rt_grid_moves(*grid, from, to, 16, true);
+  else if (run == 16)
+    rt_grid_moves(*grid, from, to, 16, false);
+  else if (run > 8)
+    rt_grid_moves(*grid, from, to, 8, true);
+  else if (run == 8)
+    rt_grid_moves(*grid, from, to, 8, false);
+  else if (run > 4)
+    rt_grid_moves(*grid, from, to, 4, true);
+  else if (run == 4)
+    rt_grid_moves(*grid, from, to, 4, false);
+  else if (run > 1)
+    rt_grid_moves(*grid, from, to, 2, true);
+  else
+    rt_grid_moves(*grid, from, to, 1, false);
+}
+
+/* The kernel does a corner of the grid; the two strips beside that are left to portable code. */
+static void rt_grid_copy_with(rt_corner_kernel *kernel, const rt_grid *grid, const char *from,
+                              char *to, unsigned hints) {
+  rt_corner done = kernel ? kernel(grid, from, to, hints) : (rt_corner){0, 0};
+  rt_grid right = *grid, below = *grid;
+  right.outer.count = done.outer;
+  right.inner.count -= done.inner;
+  below.outer.count -= done.outer;
+  if (right.outer.count > 0 && right.inner.count > 0)
+    rt_grid_copy_portably(&right, from + done.inner * grid->inner.from,
+                          to + done.inner * grid->inner.to);
+  if (below.outer.count > 0)
+    rt_grid_copy_portably(&below, from + done.outer * grid->outer.from,
+                          to + done.outer * grid->outer.to);
+}
+
+/* Reads a few rows of the source at a time, so that each of its cache lines is fetched once. */
+static void rt_grid_transpose(const rt_grid *grid, const char *from, char *to, unsigned hints) {
+  int64_t rows = rd_max(8, 16 / grid->run);
+  rt_corner_kernel *kernel = hints & RT_COPY_PORTABLE ? NULL : rt_x86_transposer(grid);
+  for (int64_t row = 0; row < grid->inner.count; row += rows) {
+    rt_grid band = *grid;
+    band.inner.count = rd_min(rows, grid->inner.count - row);
+    rt_grid_copy_with(kernel, &band, from + row * grid->inner.from, to + row * grid->inner.to,
+                      hints);
+  }
+}
+
+RT_API void rt_grid_copy(const rt_grid *grid, const char *from, char *to, unsigned hints) {
+  if (grid->outer.from == grid->run && grid->inner.to == grid->run && grid->run <= RT_SHORT_RUN &&
+      grid->inner.count >= RT_FEW_TURNS && grid->outer.count >= RT_FEW_TURNS)
+    rt_grid_transpose(grid, from, to, hints);
+  else
+    rt_grid_copy_with(rt_x86_kernel(grid, hints), grid, from, to, hints);
+}
+
+RT_API void rt_list_copy(const rt_run_list *list, const char *from, char *to, unsigned hints) {
+  if (rt_x86_copy_list(list, from, to, hints))
+    return;
+  int64_t size = list->cell_bytes;
+  for (int64_t i = 0; i < list->count; i++)
+    memcpy(to + list->to[i] * size, from + list->from[i] * size,
+           (size_t)((list->before[i + 1] - list->before[i]) * size));
+}

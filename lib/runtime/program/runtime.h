@@ -1,0 +1,87 @@
+/* What a generated function describes and calls. A header here brings the source file of the
+ * same name into the generated file, so a program holds only the parts that it uses. */
+#ifndef RT_RUNTIME_H
+#define RT_RUNTIME_H
+
+#include <mpi.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "redist/element.h"
+#include "redist/layout.h"
+#include "redist/step.h"
+#include "runtime/base/api.h"
+
+typedef struct rt_context rt_context;
+
+/* How steps of one kind are set up. runtime/steps/<kind>.h declares
+ *   RT_API const rt_method *rt_<kind>_method(void);
+ *   RT_API int rt_<kind>(rt_context *context, int step, const void *from, void *to);
+ * for each redist_step_kind, such as rt_all_to_all. Only update_halo allows from == to. */
+typedef struct rt_method rt_method;
+
+/* An array as one rank stores it. */
+typedef struct {
+  int layout; /* An index into rt_program.layouts. */
+  const redist_element *element;
+} rt_array;
+
+typedef struct {
+  const rt_method *(*method)(void);
+  int from, to; /* Indices into rt_program.layouts. */
+  const redist_element *element;
+  /* If not NULL, the result is stored transposed: its dimension i is dimension order[i] of
+   * `to`. Not for reductions or update_halo. A slice with an order is a local transpose. */
+  const int *order;
+} rt_step;
+
+/* An intermediate array. A slot is as large as the largest buffer that it takes. */
+typedef struct {
+  rt_array array;
+  int slot;
+} rt_buffer;
+
+/* Static data. Extents may be REDIST_SIZE(k), and one axis of a mesh REDIST_DYNAMIC. */
+typedef struct {
+  int size_count, computed_count; /* The last sizes are computed from the others. */
+  int layout_count;
+  const redist_layout *layouts;
+  int argument_count, result_count;
+  const rt_array *ports; /* The arguments, then the results. */
+  int step_count;
+  const rt_step *steps;
+  int buffer_count, slot_count;
+  const rt_buffer *buffers;
+  int64_t staging_bytes; /* The most to use, or 0 for REDIST_MAX_STAGING_BYTES. */
+  int64_t memory_limit;  /* On the workspace, or 0 for none. */
+  int64_t scratch_bytes; /* What rt_allocate will be asked for after rt_create. */
+} rt_program;
+
+/* Collective. Every rank gets the same result, and on failure nothing is left to destroy.
+ * `status` is the caller's own outcome so far, which is agreed on with the rest. */
+RT_API int rt_create(MPI_Comm comm, const rt_program *program, const int64_t *sizes, int status,
+                     rt_context **context);
+/* Collective. Accepts NULL. */
+RT_API void rt_destroy(rt_context *context);
+/* Collective over the whole communicator: the highest of the ranks' statuses. */
+RT_API int rt_agree(rt_context *context, int status);
+/* Zeroed, 64-byte aligned, counted as workspace and freed with the context. NULL on failure. */
+RT_API void *rt_allocate(rt_context *context, int64_t count, int64_t size);
+
+/* The plan's private duplicate of the communicator, and this rank in it. */
+RT_API MPI_Comm rt_comm(const rt_context *context);
+RT_API int rt_rank(const rt_context *context);
+/* Whether this rank is in no mesh. It then skips all steps. */
+RT_API bool rt_is_idle(const rt_context *context);
+/* A layout with its sizes filled in. */
+RT_API const redist_layout *rt_layout(const rt_context *context, int layout);
+RT_API void *rt_slot(const rt_context *context, int slot);
+/* Collective. The context owns the buffer. NULL on every rank if it fails on one. */
+RT_API void *rt_shared_argument(rt_context *context, int index);
+/* What this rank holds beyond its arguments and results: slots, staging and tables. */
+RT_API int64_t rt_workspace_bytes(const rt_context *context);
+/* Collective, after the last rt_allocate. Fails unless every rank is within the limit. */
+RT_API int rt_check_memory_limit(rt_context *context);
+RT_API const char *rt_error_string(int status);
+
+#endif

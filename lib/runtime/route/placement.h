@@ -1,0 +1,47 @@
+/* What a position in a mesh means to a step: a block of each dimension, a coordinate of the
+ * reductions that stay pending, a term of those that the step resolves, and a replica. */
+#ifndef RT_PLACEMENT_H
+#define RT_PLACEMENT_H
+
+#include "redist/layout.h"
+#include "runtime/base/pool.h"
+
+typedef struct {
+  int32_t stride, size;
+} rt_digit;
+
+/* A mixed-radix number that some of a position's digits spell, the most major first. Digits of
+ * size 1 are left out and neighbours are merged, so equal numbers have equal digits. */
+typedef struct {
+  int64_t range;
+  int digit_count;
+  rt_digit digits[31];
+} rt_number;
+
+RT_API int64_t rt_number_at(const rt_number *number, int64_t position);
+/* What a value of the number adds to a position. */
+RT_API int64_t rt_number_offset(const rt_number *number, int64_t value);
+
+typedef struct {
+  const redist_layout *layout;
+  rt_number *blocks;
+  rt_number kept, term, replica;
+  redist_reduction reduction; /* Of the terms. */
+  int span;
+  int *positions; /* By rank, if the mesh lists its devices. */
+} rt_placement;
+
+/* Fills in both sides, in memory from the pool. RT_ERROR_ARGUMENT if no step leads from the one
+ * layout to the other. */
+RT_API int rt_place(rt_pool *pool, const redist_layout *from, const redist_layout *to,
+                    rt_placement sides[2]);
+/* -1 outside the mesh. */
+RT_API int64_t rt_position_of(const rt_placement *placement, int rank);
+/* The rank that has another term of the tile at a position. */
+RT_API int rt_term_holder(const rt_placement *placement, int64_t position, int64_t term);
+/* Whether ranks that are replicas in the source are replicas in the destination too. */
+RT_API bool rt_keeps_replicas(const rt_placement sides[2]);
+/* Whether each rank has the same cells on both sides, and no halo. */
+RT_API bool rt_same_tiles(const rt_placement sides[2]);
+
+#endif

@@ -1,0 +1,292 @@
+/* A link's region is a product of one-dimensional overlaps, so each of those is found once. */
+#include "runtime/route/route.h"
+
+#include "runtime/route/overlap.h"
+#include "support/checked.h"
+
+/* A result of this size does not stay in the cache. */
+enum { RT_STREAMING_BYTES = 6 << 20 };
+
+/* With this many for each replica, taking turns is even enough and saves listing them all. */
+enum { RT_MANY_TAKERS = 8 };
+
+/* Along one dimension, a block of the other side that a tile meets. */
+typedef struct {
+  int64_t offset; /* What the block adds to a position. */
+  rt_span span;
+} rt_share;
+
+/* The other side's blocks that a tile meets: `count` combinations of one share a dimension. */
+typedef struct {
+  int64_t count;
+  int64_t share_counts[REDIST_MAX_DIMS];
+  rt_share *shares[REDIST_MAX_DIMS];
+} rt_meetings;
+
+/* A rank that lacks cells of a source block. */
+typedef struct {
+  int rank, sender;
+  int64_t meeting, cells;
+} rt_taker;
+
+typedef struct {
+  rt_context *context;
+  rt_task *task;
+  const rt_placement *from, *to;
+  rt_senders senders;
+} rt_router;
+
+/* Gives the tile's bytes. */
+static int64_t rt_tile_pitches(const rt_task *task, rt_side side, int rank, int64_t *pitches) {
+  const rt_placement *placement = &task->sides[side];
+  const int *order = side == RT_TO ? task->step->order : NULL;
+  int64_t position = rt_position_of(placement, rank), bytes = task->step->element->size;
+  if (position < 0)
+    return 0;
+  for (int i = placement->layout->dim_count - 1; i >= 0; i--) {
+    int dim = order ? order[i] : i;
+    pitches[dim] = bytes;
+    bytes *= redist_block_extent(placement->layout, dim,
+                                 rt_number_at(&placement->blocks[dim], position));
+  }
+  return bytes;
+}
+
+/* The pieces go in `keep`, or are only counted if that is NULL; the tables go in `scratch`. */
+static int rt_meet(const rt_router *router, rt_pool *scratch, rt_pool *keep, rt_side side,
+                   int64_t position, rt_meetings *meetings) {
+  const rt_placement *sides = router->task->sides;
+  const redist_layout *layouts[2] = {router->task->from, router->task->to};
+  rt_side other = side == RT_FROM ? RT_TO : RT_FROM;
+  meetings->count = position >= 0;
+  for (int d = 0; d < layouts[side]->dim_count && meetings->count > 0; d++) {
+    const rt_number *number = &sides[other].blocks[d];
+    rt_share *shares = RT_NEW(scratch, rt_share, number->range);
+    if (!shares)
+      return RT_ERROR_NO_MEMORY;
+    int64_t blocks[2], count = 0;
+    blocks[side] = rt_number_at(&sides[side].blocks[d], position);
+    for (blocks[other] = 0; blocks[other] < number->range; blocks[other]++) {
+      RT_TRY(rt_overlap(keep, layouts, d, blocks, &shares[count].span));
+      if (shares[count].span.cells > 0)
+        shares[count++].offset = rt_number_offset(number, blocks[other]);
+    }
+    meetings->shares[d] = shares;
+    meetings->share_counts[d] = count;
+    meetings->count *= count;
+  }
+  return RT_OK;
+}
+
+/* Gives what a meeting's blocks add to a position. `spans` may be NULL. */
+static int64_t rt_meeting_at(const rt_meetings *meetings, int dim_count, int64_t meeting,
+                             rt_span *spans, int64_t *cells) {
+  int64_t offset = 0;
+  *cells = 1;
+  for (int d = dim_count - 1; d >= 0; d--) {
+    const rt_share *share = &meetings->shares[d][meeting % meetings->share_counts[d]];
+    meeting /= meetings->share_counts[d];
+    offset += share->offset;
+    *cells *= share->span.cells;
+    if (spans)
+      spans[d] = share->span;
+  }
+  return offset;
+}
+
+/* A source block's origin is the position of its first replica. */
+static int64_t rt_origin_of(const rt_placement *from, int64_t position) {
+  return position - rt_number_offset(&from->replica, rt_number_at(&from->replica, position));
+}
+
+/* Ranks that differ only as replicas, or in dimensions that the source does not split, take from
+ * the same blocks. Gives a rank's number among them, and how many they are. */
+static int64_t rt_number_among_takers(const rt_router *router, int rank, int64_t *count) {
+  const rt_placement *to = router->to;
+  int64_t position = rt_position_of(to, rank), number = rt_number_at(&to->replica, position);
+  *count = to->replica.range;
+  for (int d = 0; d < to->layout->dim_count; d++)
+    if (router->from->blocks[d].range == 1) {
+      number += *count * rt_number_at(&to->blocks[d], position);
+      *count *= to->blocks[d].range;
+    }
+  return number;
+}
+
+/* The sender of a block to a rank, or -1 if that depends on who else takes from the block. */
+static int rt_obvious_sender(const rt_router *router, int64_t origin, int rank) {
+  const rt_placement *from = router->from;
+  if (from->replica.range == 1)
+    return redist_mesh_rank(from->layout->mesh, origin);
+  int64_t position = rt_position_of(from, rank);
+  int64_t own_origin = position < 0 ? -1 : rt_origin_of(from, position);
+  if (position >= 0 && (own_origin == origin || router->senders == RT_ALIGNED))
+    return redist_mesh_rank(from->layout->mesh, origin + position - own_origin);
+  int64_t count, number = rt_number_among_takers(router, rank, &count);
+  if (count < RT_MANY_TAKERS * from->replica.range)
+    return -1;
+  int64_t offset = rt_number_offset(&from->replica, number % from->replica.range);
+  return redist_mesh_rank(from->layout->mesh, origin + offset);
+}
+
+/* Lays the open takers' cells end to end and gives each replica an equal stretch of them. */
+static void rt_spread(const rt_placement *from, int64_t origin, rt_taker *takers, int64_t count) {
+  double total = 0, before = 0;
+  for (int64_t i = 0; i < count; i++)
+    total += takers[i].sender < 0 ? (double)takers[i].cells : 0;
+  for (int64_t i = 0; i < count; i++) {
+    if (takers[i].sender >= 0)
+      continue;
+    double middle = (before + (double)takers[i].cells / 2) / total;
+    int64_t replica = (int64_t)(middle * (double)from->replica.range);
+    int64_t offset = rt_number_offset(&from->replica, rd_min(replica, from->replica.range - 1));
+    takers[i].sender = redist_mesh_rank(from->layout->mesh, origin + offset);
+    before += (double)takers[i].cells;
+  }
+}
+
+/* Lists all who take from a source block, with their senders. NULL if out of memory. */
+static rt_taker *rt_list_takers(const rt_router *router, rt_pool *scratch, int64_t origin,
+                                const rt_meetings *meetings, int64_t *count) {
+  const rt_placement *to = router->to;
+  *count = meetings->count * to->replica.range;
+  rt_taker *takers = RT_NEW(scratch, rt_taker, *count);
+  if (!takers)
+    return NULL;
+  int64_t kept = rt_number_offset(&to->kept, rt_number_at(&router->from->kept, origin));
+  for (int64_t i = 0; i < *count; i++) {
+    rt_taker *taker = &takers[i];
+    taker->meeting = i % meetings->count;
+    int64_t position =
+        kept + rt_number_offset(&to->replica, i / meetings->count) +
+        rt_meeting_at(meetings, to->layout->dim_count, taker->meeting, NULL, &taker->cells);
+    taker->rank = redist_mesh_rank(to->layout->mesh, position);
+    taker->sender = rt_obvious_sender(router, origin, taker->rank);
+  }
+  rt_spread(router->from, origin, takers, *count);
+  return takers;
+}
+
+/* Who sends a block to this rank, or -1 if out of memory. */
+static int rt_find_sender(const rt_router *router, int64_t origin) {
+  int sender = rt_obvious_sender(router, origin, router->context->rank);
+  if (sender >= 0)
+    return sender;
+  rt_pool scratch = {0};
+  rt_meetings meetings;
+  int64_t count = 0;
+  const rt_taker *takers = rt_meet(router, &scratch, NULL, RT_FROM, origin, &meetings) == RT_OK
+                               ? rt_list_takers(router, &scratch, origin, &meetings, &count)
+                               : NULL;
+  for (int64_t i = 0; takers && i < count; i++)
+    if (takers[i].rank == router->context->rank)
+      sender = takers[i].sender;
+  rt_pool_release(&scratch);
+  return sender;
+}
+
+/* NULL if out of memory. */
+static rt_link *rt_add_link(const rt_router *router, const rt_meetings *meetings, int64_t meeting,
+                            int sender, int receiver) {
+  const rt_task *task = router->task;
+  rt_pool *pool = &router->context->pool;
+  rt_region region = {.dim_count = task->to->dim_count, .element_size = task->step->element->size};
+  rt_span *spans = RT_NEW(pool, rt_span, region.dim_count);
+  if (!spans)
+    return NULL;
+  region.spans = spans;
+  rt_meeting_at(meetings, region.dim_count, meeting, spans, &region.cells);
+  int64_t pitches[2][REDIST_MAX_DIMS] = {{0}};
+  rt_tile_pitches(task, RT_FROM, sender, pitches[RT_FROM]);
+  int64_t result_bytes = rt_tile_pitches(task, RT_TO, receiver, pitches[RT_TO]);
+  for (int d = 0; d < region.dim_count; d++) {
+    spans[d].pitch[RT_FROM] = pitches[RT_FROM][d];
+    spans[d].pitch[RT_TO] = pitches[RT_TO][d];
+  }
+  unsigned hints = RT_COPY_BLEND;
+  if (result_bytes >= RT_STREAMING_BYTES && router->from->term.range == 1)
+    hints |= RT_COPY_STREAM;
+  rt_link *link = rt_link_create(pool, &region, hints);
+  if (link)
+    rt_transfer_add(task->phases[0], link, router->context->rank, sender, receiver);
+  return link;
+}
+
+static int rt_add_sends(const rt_router *router, int64_t origin, const rt_meetings *meetings,
+                        const rt_taker *takers, int64_t count) {
+  int rank = router->context->rank;
+  for (int64_t i = 0; i < count; i++) {
+    if (takers[i].sender != rank || takers[i].rank == rank)
+      continue;
+    rt_link *link = rt_add_link(router, meetings, takers[i].meeting, rank, takers[i].rank);
+    if (!link)
+      return RT_ERROR_NO_MEMORY;
+    link->term = rt_number_at(&router->from->term, origin);
+  }
+  return RT_OK;
+}
+
+static int rt_add_receives(const rt_router *router, int64_t position, const rt_meetings *meetings) {
+  const rt_placement *from = router->from;
+  for (int64_t meeting = 0; meeting < meetings->count; meeting++) {
+    int64_t cells, origin = rt_meeting_at(meetings, from->layout->dim_count, meeting, NULL, &cells);
+    origin += rt_number_offset(&from->kept, rt_number_at(&router->to->kept, position));
+    const rt_link *previous = NULL;
+    for (int64_t term = 0; term < from->term.range; term++) {
+      int sender = rt_find_sender(router, origin + rt_number_offset(&from->term, term));
+      rt_link *link =
+          sender < 0 ? NULL : rt_add_link(router, meetings, meeting, sender, router->context->rank);
+      if (!link)
+        return RT_ERROR_NO_MEMORY;
+      link->term = term;
+      link->previous = previous;
+      previous = link;
+    }
+  }
+  return RT_OK;
+}
+
+RT_API int rt_route_place(rt_context *context, rt_task *task) {
+  task->sides = RT_NEW(&context->scratch, rt_placement, 2);
+  if (!task->sides)
+    return RT_ERROR_NO_MEMORY;
+  RT_TRY(rt_place(&context->scratch, task->from, task->to, task->sides));
+  int64_t pitches[REDIST_MAX_DIMS] = {0};
+  task->bytes = rt_tile_pitches(task, RT_TO, context->rank, pitches);
+  return rt_edges_find(&context->pool, task->to, context->rank, pitches, task->bytes, &task->edges);
+}
+
+RT_API int rt_route_links(rt_context *context, rt_task *task, rt_senders senders) {
+  /* Then aligned senders are evenly spread already, and cheaper to find. */
+  if (senders == RT_SPREAD && rt_keeps_replicas(task->sides))
+    senders = RT_ALIGNED;
+  rt_router router = {context, task, &task->sides[RT_FROM], &task->sides[RT_TO], senders};
+  int64_t positions[2], taker_count = 0;
+  rt_meetings meetings[2];
+  for (rt_side side = RT_FROM; side <= RT_TO; side++) {
+    positions[side] = rt_position_of(&task->sides[side], context->rank);
+    RT_TRY(rt_meet(&router, &context->scratch, &context->pool, side, positions[side],
+                   &meetings[side]));
+  }
+  int64_t origin = rt_origin_of(router.from, rd_max(0, positions[RT_FROM]));
+  const rt_taker *takers =
+      rt_list_takers(&router, &context->scratch, origin, &meetings[RT_FROM], &taker_count);
+  int64_t most[2] = {taker_count, meetings[RT_TO].count * router.from->term.range};
+  task->phases[0] = rt_transfer_create(&context->pool, most, 1);
+  if (!takers || !task->phases[0])
+    return RT_ERROR_NO_MEMORY;
+  task->phase_count = 1;
+  RT_TRY(rt_add_sends(&router, origin, &meetings[RT_FROM], takers, taker_count));
+  return rt_add_receives(&router, positions[RT_TO], &meetings[RT_TO]);
+}
+
+RT_API int rt_route_step(rt_context *context, rt_task *task, rt_senders senders) {
+  RT_TRY(rt_route_place(context, task));
+  if (task->sides[RT_FROM].term.range > 1)
+    return RT_ERROR_ARGUMENT;
+  return rt_route_links(context, task, senders);
+}
+
+RT_API int rt_route_spread(rt_context *context, rt_task *task) {
+  return rt_route_step(context, task, RT_SPREAD);
+}

@@ -1,0 +1,10 @@
+/* A group's equal tiles make up the result of each member. */
+#ifndef RT_ALL_GATHER_H
+#define RT_ALL_GATHER_H
+
+#include "runtime/program/runtime.h"
+
+RT_API const rt_method *rt_all_gather_method(void);
+RT_API int rt_all_gather(rt_context *context, int step, const void *from, void *to);
+
+#endif

@@ -1,0 +1,10 @@
+/* Each member of a group has an equal share for each. */
+#ifndef RT_ALL_TO_ALL_H
+#define RT_ALL_TO_ALL_H
+
+#include "runtime/program/runtime.h"
+
+RT_API const rt_method *rt_all_to_all_method(void);
+RT_API int rt_all_to_all(rt_context *context, int step, const void *from, void *to);
+
+#endif

@@ -1,0 +1,243 @@
+/* From a split of a node's loops to the layout of each of its tensors. */
+#include "transforms/graph/choice.h"
+
+#include "transforms/graph/algebra.h"
+
+enum { MAX_LINEAR_SLOTS = 5 };
+
+static const rd_cut *scaled_blocks(rd_store *store, const rd_cut *cut, int64_t extent) {
+  redist_layout layout = {.mesh = cut->mesh, .dim_count = 1, .dims = &cut->dim};
+  int64_t blocks = rd_cut_block_count(cut);
+  int64_t *offsets = RD_NEW(store->arena, int64_t, blocks + 1);
+  for (int64_t b = 0; b < blocks; b++)
+    offsets[b + 1] = offsets[b] + redist_block_extent(&layout, 0, b) * (extent / cut->dim.extent);
+  return rd_cut_sized(store, cut, offsets);
+}
+
+/* The cut of a dimension that merges loops, if there is one:
+ *
+ *   4{x=4} 6{y}  ->  24{x,y}          2 6{y=2}  ->  12{y} cyclic(3)
+ *   3{x=2} 4     ->  12{x} sizes(8,4)  4{x=2} 6{y} has none
+ */
+static const rd_cut *merged_cut(rd_store *store, const rd_cut *const *loops, int count,
+                                int64_t extent) {
+  const redist_mesh *mesh = loops[0]->mesh;
+  while (count > 0 && loops[count - 1]->dim.part_count == 0)
+    count--;
+  rd_parts parts = {0};
+  int64_t repeats = 1, blocks = 1;
+  for (int l = 0; l < count; l++) {
+    int64_t own = rd_cut_block_count(loops[l]);
+    if (own < 0 || !redist_dim_is_contiguous(&loops[l]->dim))
+      return NULL;
+    if (!rd_cut_is_even(loops[l]))
+      return count == 1 ? scaled_blocks(store, loops[0], extent) : NULL;
+    if (own == 1 && blocks == 1)
+      repeats *= loops[l]->dim.extent;
+    else if (l + 1 < count && own != loops[l]->dim.extent)
+      return NULL;
+    blocks *= own;
+    rd_parts_add_cut(&parts, loops[l]);
+  }
+  redist_dim dim = {.extent = extent, .part_count = parts.count, .parts = parts.items};
+  if (repeats > 1) {
+    dim.split = REDIST_SPLIT_CYCLIC;
+    dim.cycle = extent / repeats / blocks;
+  }
+  return rd_cut_of(store, mesh, &dim);
+}
+
+static const rd_cut *cut_of_dim(rd_store *store, const rd_tiling *work, rd_dim_rule rule,
+                                int64_t extent) {
+  const rd_cut *loop = rule.loop_count
+                           ? work->cuts[rule.first_loop]
+                           : rd_cut_whole(store, work->layout.mesh, rule.shifted ? 1 : extent);
+  if (rule.shifted)
+    return rd_cut_window(store, extent, loop, rule.reach);
+  if (loop->dim.extent == extent)
+    return loop;
+  return merged_cut(store, work->cuts + rule.first_loop, rule.loop_count, extent);
+}
+
+static bool comes_before(redist_part a, redist_part b) {
+  return a.axis != b.axis ? a.axis < b.axis : a.before < b.before;
+}
+
+static void add_partial(rd_draft *draft, redist_partial partial) {
+  int at = draft->partial_count++;
+  for (; at > 0 && comes_before(partial.part, draft->partials[at - 1].part); at--)
+    draft->partials[at] = draft->partials[at - 1];
+  draft->partials[at] = partial;
+}
+
+static const rd_tiling *tiling_of_slot(rd_store *store, const rd_choice *choice,
+                                       const rd_slot *slot) {
+  rd_draft draft = rd_draft_of(choice->work);
+  draft.dim_count = slot->tensor->dim_count;
+  for (int d = 0; d < draft.dim_count; d++) {
+    draft.cuts[d] = cut_of_dim(store, choice->work, slot->dims[d], slot->tensor->extents[d]);
+    if (!draft.cuts[d])
+      return NULL;
+  }
+  if (!slot->makes && !(slot->index < 32 && choice->pending >> slot->index & 1))
+    draft.partial_count = 0;
+  if (slot->accumulates && choice->fold == RD_FOLD_PENDING)
+    for (int p = 0; p < choice->folded.count; p++)
+      add_partial(&draft, (redist_partial){choice->folded.items[p], slot->reduction});
+  return rd_tiling_of_draft(store, &draft);
+}
+
+static bool honours(const rd_annotation *annotation, const rd_tiling *work) {
+  const rd_tiling *fixed = annotation->tiling;
+  if (work == fixed)
+    return true;
+  rd_draft closed = rd_draft_of(fixed);
+  if (work->layout.mesh != closed.mesh || work->layout.partial_count != closed.partial_count)
+    return false;
+  for (int p = 0; p < closed.partial_count; p++)
+    if (!rd_tiling_has_partial(work, closed.partials[p]))
+      return false;
+  for (int d = 0; d < closed.dim_count; d++) {
+    const rd_cut *cut = work->cuts[d];
+    if (cut == closed.cuts[d])
+      continue;
+    if (!(annotation->open >> d & 1) || !rd_cut_refines(cut, closed.cuts[d]))
+      return false;
+    for (int p = 0; p < cut->dim.part_count; p++)
+      if (!rd_parts_admit(&annotation->replicated, closed.mesh, cut->dim.parts[p]))
+        return false;
+  }
+  return true;
+}
+
+static bool may_be_linear(const rd_graph *graph, const rd_node *node) {
+  if (node->kind != RD_NODE_GENERIC || node->fold != RD_FOLD_PENDING || node->unruled ||
+      node->slots.count > MAX_LINEAR_SLOTS || mlirOperationGetNumResults(node->op) != 1 ||
+      (graph->reproducible && rd_rounds(mlirValueGetType(rd_result(node->op, 0)))))
+    return false;
+  redist_reduction unused;
+  for (int s = 0; s < node->slots.count; s++) {
+    const rd_slot *slot = node->slots.items[s];
+    if (rd_slot_is_shifted(slot) || (!slot->makes && !mlirOperationEqual(slot->user, node->op)) ||
+        !rd_masking_reduction(mlirValueGetType(slot->tensor->value), &unused))
+      return false;
+  }
+  return true;
+}
+
+/* Such a generic's slots are its inputs, its `outs` if it reads that, and its result. */
+static void find_linear_sets(rd_graph *graph, rd_node *node) {
+  node->linear = RD_NEW(graph->arena, uint32_t, 1 << (MAX_LINEAR_SLOTS - 1));
+  if (!may_be_linear(graph, node))
+    return;
+  int reads = node->slots.count - 1, outs = node->slots.items[reads]->operand;
+  for (uint32_t set = 1; set < 1U << reads; set++) {
+    rd_integers arguments = {0};
+    for (int s = 0; s < reads; s++)
+      if (set >> s & 1)
+        RD_PUSH(graph->arena, &arguments, node->slots.items[s]->operand);
+    if (node->slots.items[reads - 1]->operand != outs || set >> (reads - 1))
+      node->linear[set] = rd_linear_reductions(graph->ir, node->op, arguments);
+  }
+}
+
+static bool passes(rd_graph *graph, rd_node *node, uint32_t set, redist_reduction reduction) {
+  if (node->moves || node->annotation)
+    return set == UINT32_MAX;
+  if (!node->linear)
+    find_linear_sets(graph, node);
+  return set < 1U << (MAX_LINEAR_SLOTS - 1) && node->linear[set] >> reduction & 1;
+}
+
+uint32_t rd_pending_with(rd_graph *graph, const rd_slot *slot, redist_reduction reduction) {
+  if (slot->node->moves || slot->node->annotation)
+    return UINT32_MAX;
+  for (uint32_t set = 1; slot->index < MAX_LINEAR_SLOTS && set < 1U << MAX_LINEAR_SLOTS; set++)
+    if (set >> slot->index & 1 && passes(graph, slot->node, set, reduction))
+      return set;
+  return 0;
+}
+
+static bool is_allowed(rd_graph *graph, rd_node *node, const rd_tiling *work, uint32_t pending) {
+  if (work->layout.dim_count != node->loops.count)
+    return false;
+  if (node->annotation)
+    return honours(node->annotation, work);
+  for (int l = 0; l < node->loops.count; l++) {
+    rd_loop loop = node->loops.items[l];
+    const redist_dim *dim = &work->cuts[l]->dim;
+    if ((loop.whole && dim->part_count) || (loop.contiguous && !redist_dim_is_contiguous(dim)))
+      return false;
+  }
+  for (int p = 0; p < work->layout.partial_count; p++)
+    if (work->layout.partials[p].reduction != work->layout.partials[0].reduction ||
+        !passes(graph, node, pending, work->layout.partials[p].reduction))
+      return false;
+  return !work->overlaps;
+}
+
+static bool settle_fold(rd_graph *graph, const rd_node *node, rd_choice *choice) {
+  choice->fold = node->fold;
+  for (int l = 0; l < node->loops.count; l++) {
+    const rd_cut *cut = choice->work->cuts[l];
+    if (!node->loops.items[l].reduces)
+      continue;
+    for (int p = 0; p < cut->dim.part_count; p++)
+      RD_PUSH(graph->arena, &choice->folded, cut->dim.parts[p]);
+    if (node->fold != RD_FOLD_GATHERED && node->fold != RD_FOLD_RELAYED)
+      continue;
+    /* Ranks of other meshes could not tell how many turns there are. */
+    if (rd_cut_block_count(cut) == REDIST_DYNAMIC && cut->mesh != graph->world)
+      return false;
+    if (rd_cut_may_be_empty(cut))
+      choice->fold = RD_FOLD_RELAYED;
+  }
+  return true;
+}
+
+static const rd_choice *new_choice(rd_graph *graph, rd_node *node, const rd_tiling *work,
+                                   uint32_t pending) {
+  rd_choice choice = {.work = work, .pending = pending};
+  if (!is_allowed(graph, node, work, pending) || !settle_fold(graph, node, &choice))
+    return NULL;
+  const rd_tiling **tilings = RD_NEW(graph->arena, const rd_tiling *, node->slots.count);
+  for (int s = 0; s < node->slots.count; s++) {
+    tilings[s] = tiling_of_slot(&graph->store, &choice, node->slots.items[s]);
+    if (!tilings[s])
+      return NULL;
+  }
+  choice.tilings = tilings;
+  return RD_COPY(graph->arena, rd_choice, &choice, 1);
+}
+
+const rd_choice *rd_choice_of(rd_graph *graph, rd_node *node, const rd_tiling *work,
+                              uint32_t pending) {
+  static const rd_choice refused = {0};
+  if (work->layout.partial_count == 0)
+    pending = 0;
+  else if (node->moves || node->annotation)
+    pending = UINT32_MAX;
+  const uintptr_t key[] = {(uintptr_t)node, (uintptr_t)work, pending};
+  const rd_choice *choice = rd_map_get_bytes(&graph->choices, key, sizeof key);
+  if (!choice) {
+    choice = new_choice(graph, node, work, pending);
+    rd_map_put_bytes(&graph->choices, key, sizeof key, choice ? choice : &refused);
+  }
+  return choice == &refused ? NULL : choice;
+}
+
+const rd_choice *rd_choice_start(rd_graph *graph, rd_node *node, const redist_mesh *mesh) {
+  if (node->annotation)
+    return rd_choice_of(graph, node, node->annotation->tiling, 0);
+  int64_t extents[REDIST_MAX_DIMS];
+  for (int l = 0; l < node->loops.count; l++)
+    extents[l] = node->loops.items[l].extent;
+  if (node->kind == RD_NODE_OPAQUE)
+    mesh = graph->world;
+  return rd_choice_of(graph, node, rd_tiling_whole(&graph->store, mesh, node->loops.count, extents),
+                      0);
+}
+
+const rd_tiling *rd_slot_tiling(const rd_slot *slot) {
+  return slot->node->choice->tilings[slot->index];
+}

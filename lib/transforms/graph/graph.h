@@ -1,0 +1,162 @@
+/* A function as tensors and the nodes that make and read them. Each node's rule says which of
+ * its loops every dimension follows; splitting the loops then gives all its layouts.
+ *
+ *   matmul   loops i, j, k     reads [i, k] and [k, j]     makes [i, j]
+ *   reshape  loops a, b        reads [a b]                 makes [a, b]
+ *   slice    loop i            reads [2i + 1]              makes [i]
+ */
+#ifndef RD_TRANSFORMS_GRAPH_H
+#define RD_TRANSFORMS_GRAPH_H
+
+#include "redist/element.h"
+#include "transforms/graph/tiling.h"
+#include "transforms/sizes/sizes.h"
+#include "transforms/transforms.h"
+
+typedef struct rd_node rd_node;
+typedef struct rd_tensor rd_tensor;
+typedef struct rd_choice rd_choice;
+
+typedef struct {
+  int64_t extent;
+  bool whole;      /* It is never split. */
+  bool contiguous; /* Each of its blocks must be one interval. */
+  bool reduces;
+  bool idle; /* It picks cells of a table, and adds no work. */
+} rd_loop;
+
+/* A dimension is the product of its loops, major to minor; with none, it is needed whole. A
+ * shifted one is read through `reach`, by one loop or none. */
+typedef struct {
+  int first_loop, loop_count;
+  bool shifted;
+  rd_reach reach;
+} rd_dim_rule;
+
+/* Where a node reads or makes a tensor. */
+typedef struct {
+  rd_node *node;
+  int index; /* Among the node's slots. */
+  rd_tensor *tensor;
+  rd_dim_rule *dims;
+  bool makes;
+  MlirOperation user; /* What reads the tensor, as this operand. */
+  int operand;
+  bool accumulates; /* It is left with a pending `reduction` when a reducing loop is split. */
+  redist_reduction reduction;
+  bool flexible;         /* A tile with more cells than it reads will do. */
+  const rd_tiling *held; /* While partitioning: the tile that it was given. */
+} rd_slot;
+
+typedef RD_VECTOR(rd_slot *) rd_slots;
+
+/* What becomes of a split reducing loop. */
+typedef enum {
+  RD_FOLD_PENDING,  /* The result has a pending reduction. */
+  RD_FOLD_TREE,     /* The op itself communicates. */
+  RD_FOLD_GATHERED, /* Each block is folded, and then their results are. */
+  RD_FOLD_RELAYED   /* The blocks are folded one after another. */
+} rd_fold;
+
+typedef struct {
+  const rd_tiling *tiling;
+  uint32_t open; /* A bit for each dimension. */
+  rd_integers priorities;
+  rd_parts replicated;
+} rd_annotation;
+
+typedef enum {
+  RD_NODE_ARGUMENT,
+  RD_NODE_RESULT,
+  RD_NODE_ANNOTATE,
+  RD_NODE_CARRIED, /* A tensor that passes through control flow. */
+  RD_NODE_GENERIC,
+  RD_NODE_EXTEND,
+  RD_NODE_EMPTY,
+  RD_NODE_CONSTANT,
+  RD_NODE_LOCAL,  /* The same op serves on tiles. */
+  RD_NODE_OPAQUE, /* The same, on whole arrays that every rank holds. */
+} rd_node_kind;
+
+struct rd_node {
+  rd_node_kind kind;
+  int index;
+  MlirOperation op;
+  int port; /* The number of an argument or a result. */
+  RD_VECTOR(rd_loop) loops;
+  rd_slots slots;
+  rd_fold fold;
+  bool moves;      /* It only moves cells, so any pending reduction passes through. */
+  bool transposes; /* Repeating it costs what moving its data does, so it is never gathered for. */
+  bool live;       /* Something needs it. */
+  bool unruled;    /* Some of it runs replicated for want of a rule. */
+  int remake_ops;  /* If not 0, it is made anew for each reader, with this many ops. */
+  double effort;   /* For each iteration, as a share of moving one element between ranks. */
+  double first_work; /* On each rank, before the search. */
+  double runs;       /* How often it runs. */
+  const rd_annotation *annotation;
+  uint32_t *linear; /* For each set of slots, the reductions that may stay pending. */
+  const rd_choice *choice;
+};
+
+/* A layout in which a tensor is read. */
+typedef struct {
+  const rd_tiling *tiling;
+  bool flexible;
+  int readers;
+} rd_want;
+
+struct rd_tensor {
+  int index;
+  MlirValue value;
+  int dim_count;
+  const int64_t *extents;
+  const redist_element *element;
+  double runs;
+  rd_slot *maker;
+  rd_slots readers;
+  RD_VECTOR(rd_want) wants;
+};
+
+typedef struct {
+  rd_ir *ir;
+  redist_arena *arena;
+  const rd_transform_options *options;
+  MlirOperation function;
+  bool reproducible;
+  rd_sizes sizes;
+  rd_store store;
+  rd_map tensor_of;
+  rd_map bodies;                              /* Of the module's functions, by name. */
+  rd_map choices, changes, plans, tile_types; /* What has been worked out before. */
+  RD_VECTOR(rd_node *) nodes;                 /* In program order, as are the next two. */
+  RD_VECTOR(rd_tensor *) tensors;
+  rd_slots reads;
+  RD_VECTOR(const redist_mesh *) meshes; /* Never empty. */
+  const redist_mesh *world;              /* Has every rank that any of them has. */
+  double runs;                           /* Of the block being read. */
+  double ample_bytes;                    /* A tile beyond this size raises the peak memory. */
+} rd_graph;
+
+/* NULL after an error. */
+rd_graph *rd_graph_build(rd_ir *ir, MlirOperation function, const rd_transform_options *options);
+/* The functions that have a body and are not yet in the per-rank form. */
+rd_ops rd_global_functions(rd_ir *ir, MlirOperation module);
+/* Whether it takes part in the choice of layouts. */
+bool rd_node_is_placed(const rd_node *node);
+
+bool rd_slot_is_shifted(const rd_slot *slot);
+
+/* For rules. A new slot needs all its dimensions whole. */
+rd_node *rd_add_node(rd_graph *graph, rd_node_kind kind, MlirOperation op);
+int rd_add_loop(rd_graph *graph, rd_node *node, rd_loop loop);
+rd_tensor *rd_tensor_of(rd_graph *graph, MlirValue value);
+rd_slot *rd_add_read(rd_graph *graph, rd_node *node, MlirOperation user, int operand);
+rd_slot *rd_add_make(rd_graph *graph, rd_node *node, MlirValue value);
+rd_dim_rule rd_follows(int loop);
+/* Dimension d follows loop d; the loops are added if the node has none. */
+rd_slot *rd_follow_all(rd_graph *graph, rd_slot *slot);
+/* Gives the node the annotation that its op, argument or result has, if any. */
+void rd_read_annotation(rd_graph *graph, rd_node *node);
+
+#endif

@@ -1,0 +1,183 @@
+/* What choices cost. */
+#include "transforms/graph/prices.h"
+
+#include "plan/estimate.h"
+#include "plan/options.h"
+
+static const double refused = 1e15;
+static const double per_collective = 4;
+static const double per_copied_element = 1.0 / 256, per_stored_element = 1.0 / 2048;
+static const double per_excess_element = 0.5;
+/* A shared halo brings corners that nobody reads, which is worth it while they are few. */
+static const double corner_allowance = 1.04;
+/* Saving work that takes less time than a collective only breaks ties. Adding such work counts
+ * for more, since a whole region that repeats its work adds it many times. */
+static const double slight_work = 32768, slight_work_share = 1.0 / 256, added_work_share = 0.25;
+
+static double planned_traffic(rd_graph *graph, const rd_tiling *from, const rd_tiling *to) {
+  rd_estimate estimate =
+      rd_estimate_change(graph->arena, &from->layout, &to->layout, graph->options->planner);
+  return estimate.possible ? (double)estimate.cost : refused;
+}
+
+static const rd_tiling *without_partial(rd_store *store, const rd_tiling *tiling, int index) {
+  rd_draft draft = rd_draft_of(tiling);
+  draft.partial_count--;
+  for (int p = index; p < draft.partial_count; p++)
+    draft.partials[p] = draft.partials[p + 1];
+  return rd_tiling_of_draft(store, &draft);
+}
+
+/* The pending reduction to create last: of mixed ones, only the first applied can be. */
+static int missing_partial(const rd_tiling *from, const rd_tiling *to) {
+  const redist_partial *partials = to->layout.partials;
+  int missing = -1;
+  bool mixed = false;
+  for (int p = to->layout.partial_count - 1; p >= 0; p--) {
+    if (from->layout.mesh != to->layout.mesh || !rd_tiling_has_partial(from, partials[p]))
+      missing = p;
+    mixed |= partials[p].reduction != partials[0].reduction;
+  }
+  return missing > 0 && mixed ? 0 : missing;
+}
+
+const rd_tiling *rd_waypoint(rd_graph *graph, const rd_tiling *from, const rd_tiling *to) {
+  /* A halo that the user holds may be stale. */
+  if (from->overlaps && to->serves)
+    return rd_tiling_plain(&graph->store, from);
+  if (to->layout.partial_count == 0)
+    return NULL;
+  int missing = missing_partial(from, to);
+  if (missing < 0 && planned_traffic(graph, from, to) < refused)
+    return NULL;
+  return without_partial(&graph->store, to, missing < 0 ? 0 : missing);
+}
+
+double rd_change_traffic(rd_graph *graph, const rd_tiling *from, const rd_tiling *to) {
+  if (from == to)
+    return 0;
+  const rd_tiling *key[] = {from, to};
+  const double *known = rd_map_get_bytes(&graph->changes, (const void *)key, sizeof key);
+  if (known)
+    return *known;
+  const rd_tiling *waypoint = rd_waypoint(graph, from, to);
+  double traffic = waypoint ? rd_change_traffic(graph, from, waypoint) : 0;
+  if (!waypoint || waypoint->layout.partial_count >= to->layout.partial_count)
+    traffic += planned_traffic(graph, waypoint ? waypoint : from, to);
+  rd_map_put_bytes(&graph->changes, (const void *)key, sizeof key,
+                   RD_COPY(graph->arena, double, &traffic, 1));
+  return traffic;
+}
+
+/* Packing costs by the element and the network by the byte. */
+static double weight(const rd_tensor *tensor) {
+  return ((double)tensor->element->size + 4) / 8;
+}
+
+static double beyond(double amount, double allowance) {
+  return amount > allowance ? amount - allowance : 0;
+}
+
+static double excess(const rd_graph *graph, const rd_tensor *tensor, const rd_tiling *tiling) {
+  return beyond(tiling->tile, graph->ample_bytes / (double)tensor->element->size);
+}
+
+static double storage(const rd_graph *graph, const rd_tensor *tensor, const rd_tiling *tiling) {
+  return weight(tensor) *
+         (tiling->tile * per_stored_element + excess(graph, tensor, tiling) * per_excess_element);
+}
+
+static double communication(const rd_tensor *tensor, double traffic) {
+  return traffic > 0 ? weight(tensor) * traffic + per_collective : 0;
+}
+
+double rd_change_price(rd_graph *graph, const rd_tensor *tensor, const rd_tiling *from,
+                       const rd_tiling *to) {
+  return communication(tensor, rd_change_traffic(graph, from, to)) + to->tile * per_copied_element +
+         storage(graph, tensor, to);
+}
+
+bool rd_one_change_is_better(rd_graph *graph, const rd_tiling *from, const rd_tiling *a,
+                             const rd_tiling *b, const rd_tiling *both) {
+  double apart = rd_change_traffic(graph, from, a) + rd_change_traffic(graph, from, b);
+  double saved_copy = (a->tile + b->tile - both->tile) * per_copied_element;
+  return rd_change_traffic(graph, from, both) <=
+         apart * corner_allowance + per_collective + saved_copy;
+}
+
+static double folded_blocks(const rd_node *node, const rd_choice *choice) {
+  double blocks = 1;
+  for (int l = 0; l < node->loops.count; l++)
+    if (node->loops.items[l].reduces)
+      blocks *= choice->work->cuts[l]->blocks;
+  return blocks;
+}
+
+static double work(const rd_node *node, const rd_choice *choice) {
+  double amount = node->effort;
+  for (int l = 0; l < node->loops.count; l++)
+    if (!node->loops.items[l].idle)
+      amount *= choice->work->cuts[l]->tile;
+  return choice->fold == RD_FOLD_RELAYED ? amount * folded_blocks(node, choice) : amount;
+}
+
+/* How many times over the node itself moves each result. */
+static double fold_traffic(const rd_node *node, const rd_choice *choice) {
+  if (choice->folded.count == 0 || choice->fold == RD_FOLD_PENDING)
+    return 0;
+  if (choice->fold == RD_FOLD_TREE)
+    return 2;
+  return folded_blocks(node, choice) * (choice->fold == RD_FOLD_RELAYED ? 2 : 1);
+}
+
+double rd_choice_price(const rd_graph *graph, const rd_node *node, const rd_choice *choice) {
+  double amount = work(node, choice), moves = fold_traffic(node, choice);
+  double price = amount * slight_work_share + beyond(amount, slight_work) +
+                 beyond(amount, node->first_work) * added_work_share;
+  for (int s = 0; s < node->slots.count; s++) {
+    const rd_slot *slot = node->slots.items[s];
+    if (slot->makes)
+      price += storage(graph, slot->tensor, choice->tilings[s]) +
+               communication(slot->tensor, moves * choice->tilings[s]->tile);
+  }
+  if (node->transposes)
+    price += weight(node->slots.items[0]->tensor) * choice->work->tile;
+  /* At equal traffic, resolve early: that rounds as the program was written. */
+  if (choice->pending && node->kind == RD_NODE_GENERIC)
+    price += 1.0 / 16;
+  return price * node->runs;
+}
+
+bool rd_choice_is_dear(const rd_graph *graph, const rd_node *node, const rd_choice *choice) {
+  for (int s = 0; s < node->slots.count; s++)
+    if (excess(graph, node->slots.items[s]->tensor, choice->tilings[s]) > 0)
+      return true;
+  return work(node, choice) > slight_work || fold_traffic(node, choice) > 0;
+}
+
+/* Small tiles, and those up to the largest of the first choices, cost no memory that matters. */
+static double ample_bytes(const rd_graph *graph) {
+  double largest = RD_SLIGHT_BYTES;
+  for (int t = 0; t < graph->tensors.count; t++) {
+    const rd_tensor *tensor = graph->tensors.items[t];
+    if (!rd_node_is_placed(tensor->maker->node))
+      continue;
+    double bytes = (double)tensor->element->size * rd_slot_tiling(tensor->maker)->tile;
+    largest = bytes > largest ? bytes : largest;
+    for (int w = 0; w < tensor->wants.count; w++) {
+      bytes = (double)tensor->element->size * tensor->wants.items[w].tiling->tile;
+      largest = bytes > largest ? bytes : largest;
+    }
+  }
+  double limit = (double)rd_options_or_defaults(graph->options->planner).memory_limit / 2;
+  return limit >= 0 && limit < largest ? limit : largest;
+}
+
+void rd_set_baseline(rd_graph *graph) {
+  graph->ample_bytes = ample_bytes(graph);
+  for (int n = 0; n < graph->nodes.count; n++) {
+    rd_node *node = graph->nodes.items[n];
+    if (rd_node_is_placed(node))
+      node->first_work = work(node, node->choice);
+  }
+}

@@ -1,0 +1,143 @@
+/* How a tensor reaches all the layouts in which it is read. Larger tiles come first, so that
+ * smaller ones can be cut from them, and the windows of a stencil share one halo. */
+#include "transforms/graph/routes.h"
+
+#include "support/checked.h"
+#include "transforms/graph/prices.h"
+
+enum { MERGE_TRIES = 4, SOURCE_TRIES = 8 };
+
+int rd_find_want(const rd_slot *slot, const rd_tiling *tiling) {
+  const rd_want *wants = slot->tensor->wants.items;
+  int w = slot->tensor->wants.count - 1;
+  while (w >= 0 && (wants[w].tiling != tiling || wants[w].flexible != slot->flexible))
+    w--;
+  return w;
+}
+
+void rd_count_reader(rd_graph *graph, const rd_slot *slot, const rd_tiling *tiling, int change) {
+  rd_tensor *tensor = slot->tensor;
+  int w = rd_find_want(slot, tiling);
+  if (w < 0) {
+    RD_PUSH(graph->arena, &tensor->wants, (rd_want){tiling, slot->flexible, change});
+    return;
+  }
+  tensor->wants.items[w].readers += change;
+  if (tensor->wants.items[w].readers == 0)
+    tensor->wants.items[w] = tensor->wants.items[--tensor->wants.count];
+}
+
+static bool is_inside(const rd_cut *cut) {
+  return !cut->readers || rd_reach_is_inside(cut->reach, cut->readers->dim.extent, cut->dim.extent);
+}
+
+/* A window on a dimension that every rank holds whole is read in place. */
+static const rd_tiling *widened(rd_store *store, const rd_tiling *want, const rd_tiling *made) {
+  rd_draft draft = rd_draft_of(want);
+  for (int d = 0; d < draft.dim_count; d++) {
+    const rd_cut *cut = draft.cuts[d];
+    if (cut->readers && cut->dim.part_count == 0 && is_inside(cut) &&
+        (!made || made->cuts[d]->dim.part_count == 0))
+      draft.cuts[d] = rd_cut_whole(store, draft.mesh, cut->dim.extent);
+  }
+  return rd_tiling_of_draft(store, &draft);
+}
+
+static const rd_cut *united_cut(rd_store *store, const rd_cut *a, const rd_cut *b) {
+  if (a == b)
+    return a;
+  const rd_cut *readers = a->readers ? a->readers : a;
+  rd_reach reach = a->readers ? a->reach : (rd_reach){.stride = 1};
+  rd_reach other = b->readers ? b->reach : (rd_reach){.stride = 1};
+  if (readers != (b->readers ? b->readers : b) || reach.stride != other.stride ||
+      (reach.edge != other.edge && !is_inside(a) && !is_inside(b)))
+    return NULL;
+  reach.first = rd_min(reach.first, other.first);
+  reach.last = rd_max(reach.last, other.last);
+  if (is_inside(a))
+    reach.edge = other.edge;
+  return rd_cut_window(store, a->dim.extent, readers, reach);
+}
+
+/* A tiling that covers both, if it is no dearer than the two. */
+static const rd_tiling *united(rd_graph *graph, const rd_tiling *made, const rd_tiling *a,
+                               const rd_tiling *b) {
+  rd_draft draft = rd_draft_of(a);
+  for (int d = 0; d < draft.dim_count; d++) {
+    draft.cuts[d] = united_cut(&graph->store, a->cuts[d], b->cuts[d]);
+    if (!draft.cuts[d])
+      return NULL;
+  }
+  const rd_tiling *both = rd_tiling_of_draft(&graph->store, &draft);
+  return rd_one_change_is_better(graph, made, a, b, both) ? both : NULL;
+}
+
+static int add_window(rd_graph *graph, const rd_tiling *made, rd_routes *routes, rd_leg leg) {
+  int last = routes->legs.count - 1;
+  for (int l = last; leg.flexible && l >= 0 && l > last - MERGE_TRIES; l--) {
+    rd_leg *other = &routes->legs.items[l];
+    const rd_tiling *both = other->flexible ? united(graph, made, other->to, leg.to) : NULL;
+    if (both) {
+      other->to = both;
+      return l;
+    }
+  }
+  RD_PUSH(graph->arena, &routes->legs, leg);
+  return last + 1;
+}
+
+static bool goes_first(const rd_tiling *a, const rd_tiling *b) {
+  if (a->tile != b->tile)
+    return a->tile > b->tile;
+  return a->layout.partial_count > b->layout.partial_count;
+}
+
+static void add_plain(rd_graph *graph, rd_routes *routes, const rd_tiling *made,
+                      const rd_tiling *to) {
+  for (int l = 0; l < routes->legs.count; l++)
+    if (routes->legs.items[l].to == to)
+      return;
+  if (to == made)
+    return;
+  RD_PUSH(graph->arena, &routes->legs, (rd_leg){0});
+  rd_leg *legs = routes->legs.items;
+  int at = routes->legs.count - 1;
+  for (; at > 0 && goes_first(to, legs[at - 1].to); at--)
+    legs[at] = legs[at - 1];
+  legs[at] = (rd_leg){made, to, false};
+}
+
+static void choose_sources(rd_graph *graph, rd_routes *routes, int plain_count) {
+  rd_leg *legs = routes->legs.items;
+  for (int l = 1; l < routes->legs.count; l++)
+    for (int s = 0; s < l && s < plain_count && s < SOURCE_TRIES; s++)
+      if (legs[s].to != legs[l].to && rd_change_traffic(graph, legs[s].to, legs[l].to) <
+                                          rd_change_traffic(graph, legs[l].from, legs[l].to))
+        legs[l].from = legs[s].to;
+}
+
+void rd_route(rd_graph *graph, const rd_tensor *tensor, const rd_tiling *made, rd_routes *routes) {
+  rd_store *store = &graph->store;
+  routes->legs.count = routes->served.count = routes->leg_of.count = 0;
+  for (int w = 0; w < tensor->wants.count; w++) {
+    rd_want want = tensor->wants.items[w];
+    const rd_tiling *served = want.flexible ? widened(store, want.tiling, made) : want.tiling;
+    RD_PUSH(graph->arena, &routes->served, served);
+    if (made && !served->overlaps)
+      add_plain(graph, routes, made, served);
+    else if (made && served->serves && made->layout.partial_count)
+      add_plain(graph, routes, made, rd_tiling_plain(store, served));
+  }
+  if (!made)
+    return;
+  int plain_count = routes->legs.count;
+  for (int w = 0; w < tensor->wants.count; w++) {
+    rd_leg leg = {made, routes->served.items[w], tensor->wants.items[w].flexible};
+    bool needed = leg.to->overlaps && leg.to != made;
+    RD_PUSH(graph->arena, &routes->leg_of, needed ? add_window(graph, made, routes, leg) : -1);
+  }
+  for (int w = 0; w < tensor->wants.count; w++)
+    if (routes->leg_of.items[w] >= 0)
+      routes->served.items[w] = routes->legs.items[routes->leg_of.items[w]].to;
+  choose_sources(graph, routes, plain_count);
+}

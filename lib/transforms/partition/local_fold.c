@@ -1,0 +1,172 @@
+/* Folds over a split loop whose combiner MPI does not know. Neither way gathers the array. */
+#include "transforms/graph/algebra.h"
+#include "transforms/partition/tiles.h"
+
+static const rd_slot *result_slot(rd_graph *graph, const rd_node *node, int index) {
+  return rd_tensor_of(graph, rd_result(node->op, index))->maker;
+}
+
+/* Block b of the reducing loops owns the index b. If their number is unknown, the indices go on
+ * in turn, far enough for any mesh. */
+static const rd_cut *block_numbers(rd_graph *graph, const rd_choice *choice) {
+  const redist_mesh *mesh = choice->work->layout.mesh;
+  redist_dim turns = {.extent = (int64_t)2 * REDIST_MAX_DEVICES,
+                      .part_count = choice->folded.count,
+                      .parts = choice->folded.items,
+                      .split = REDIST_SPLIT_CYCLIC,
+                      .cycle = 1};
+  const rd_cut *endless = rd_cut_of(&graph->store, mesh, &turns);
+  int64_t blocks = rd_cut_block_count(endless);
+  return blocks < 0 ? endless
+                    : rd_cut_blocks(&graph->store, mesh, blocks, turns.parts, turns.part_count);
+}
+
+static MlirValue build_block_count(rd_graph *graph, rd_builder *builder, const rd_cut *numbers) {
+  if (redist_dim_is_contiguous(&numbers->dim))
+    return rd_build_index(builder, numbers->dim.extent);
+  MlirValue turns[2];
+  for (int t = 0; t < 2; t++)
+    turns[t] = rd_build_index_map(graph, builder, "redist.global_index", numbers,
+                                  rd_build_index(builder, t));
+  return rd_build_binary(builder, "arith.subi", turns[1], turns[0]);
+}
+
+/* Gives every rank the tile of the block `chosen`. */
+static MlirValue share(rd_site *site, MlirValue tile, const rd_tiling *tiling, const rd_cut *blocks,
+                       MlirValue chosen) {
+  redist_reduction reduction;
+  rd_masking_reduction(mlirValueGetType(tile), &reduction);
+  rd_draft draft = rd_draft_of(tiling);
+  for (int p = 0; p < blocks->dim.part_count; p++)
+    draft.partials[draft.partial_count++] = (redist_partial){blocks->dim.parts[p], reduction};
+  const rd_tiling *masked = rd_tiling_of_draft(&site->graph->store, &draft);
+  return rd_build_change(site, rd_build_masked(site, tile, masked, blocks, chosen, reduction),
+                         masked, tiling);
+}
+
+/* Round b goes on from what block b - 1 left, so any body gives what it gives on one rank. */
+static void relay(rd_graph *graph, const rd_node *node) {
+  rd_ir *ir = graph->ir;
+  MlirOperation op = node->op;
+  const rd_cut *blocks = block_numbers(graph, node->choice);
+  rd_values results = rd_results(ir, op), operands = {0}, shared = {0};
+  int inputs = (int)mlirOperationGetNumOperands(op) - results.count;
+  rd_builder builder = rd_before(ir, op);
+  RD_PUSH(ir->arena, &operands, rd_build_index(&builder, 0));
+  RD_PUSH(ir->arena, &operands, build_block_count(graph, &builder, blocks));
+  RD_PUSH(ir->arena, &operands, rd_build_index(&builder, 1));
+  for (int r = 0; r < results.count; r++)
+    RD_PUSH(ir->arena, &operands, rd_operand(op, inputs + r));
+  MlirOperation loop = rd_build(&builder, (rd_op_spec){.name = "scf.for",
+                                                       .operands = operands,
+                                                       .results = rd_types_of(ir, results),
+                                                       .region_count = 1});
+  MlirBlock body =
+      rd_add_block(loop, 0, rd_types_of(ir, (rd_values){operands.items + 2, results.count + 1, 0}));
+  rd_site site = {graph, rd_at_end(ir, body, builder.location), op};
+  mlirOperationRemoveFromParent(op);
+  rd_insert(&site.builder, op);
+  for (int r = 0; r < results.count; r++) {
+    mlirValueReplaceAllUsesOfWith(results.items[r], rd_result(loop, r));
+    mlirOperationSetOperand(op, inputs + r, mlirBlockGetArgument(body, 1 + r));
+    RD_PUSH(ir->arena, &shared,
+            share(&site, results.items[r], rd_slot_tiling(result_slot(graph, node, r)), blocks,
+                  mlirBlockGetArgument(body, 0)));
+  }
+  rd_build(&site.builder, (rd_op_spec){.name = "scf.yield", .operands = shared});
+}
+
+static const rd_tiling *with_leading(rd_store *store, const rd_tiling *tiling, const rd_cut *cut) {
+  rd_draft draft = rd_draft_of(tiling);
+  for (int d = draft.dim_count++; d > 0; d--)
+    draft.cuts[d] = draft.cuts[d - 1];
+  draft.cuts[0] = cut;
+  return rd_tiling_of_draft(store, &draft);
+}
+
+/* Appends a copy of the op's body, on those arguments, and returns what it yields. */
+static rd_values inline_body(rd_builder *builder, MlirOperation op, rd_values arguments) {
+  MlirOperation copy = mlirOperationClone(op);
+  MlirBlock body = rd_body(copy, 0);
+  for (int a = 0; a < arguments.count; a++)
+    mlirValueReplaceAllUsesOfWith(mlirBlockGetArgument(body, a), arguments.items[a]);
+  rd_values yielded = rd_take_ops(builder, body);
+  mlirOperationDestroy(copy);
+  return yielded;
+}
+
+/* The combiner, started from the block's first element, since no neutral one is known. */
+static void build_unseeded_body(rd_builder *body, MlirOperation op, const rd_generic *generic) {
+  MlirValue first = {0};
+  for (int l = 0; l < generic->loop_count; l++) {
+    if (!generic->reduces[l])
+      continue;
+    MlirValue index = rd_build_loop_index(body, l);
+    MlirValue starts = rd_build_compare(body, "eq", index, rd_build_index(body, 0));
+    first = mlirValueIsNull(first) ? starts : rd_build_binary(body, "arith.andi", first, starts);
+  }
+  rd_values arguments = rd_arguments(body->ir, body->block);
+  const MlirValue *elements = arguments.items;
+  MlirValue *accumulators = arguments.items + generic->input_count;
+  for (int o = 0; o < generic->output_count; o++)
+    accumulators[o] = rd_build_select(body, first, elements[o], accumulators[o]);
+  rd_values yielded = inline_body(body, op, arguments);
+  for (int o = 0; o < generic->output_count; o++)
+    yielded.items[o] = rd_build_select(body, first, elements[o], yielded.items[o]);
+  rd_build_yield(body, yielded);
+}
+
+/* Folds this rank's block into its own row of a tensor that has a row for each block. */
+static MlirOperation fold_own_block(rd_site *site, rd_generic generic, const rd_tiling *rows) {
+  rd_ir *ir = site->graph->ir;
+  rd_access *accesses = RD_COPY(ir->arena, rd_access, generic.accesses, 2 * generic.output_count);
+  for (int a = generic.input_count; a < 2 * generic.output_count; a++) {
+    rd_integers loops = {0};
+    RD_PUSH(ir->arena, &loops, -1);
+    for (int d = 0; d < accesses[a].dim_count; d++)
+      RD_PUSH(ir->arena, &loops, accesses[a].subscripts[d].loop);
+    MlirValue row = rd_build_empty_tile(site, rows, mlirValueGetType(accesses[a].value));
+    accesses[a] = rd_access_loops(ir, row, generic.loop_count, loops);
+  }
+  generic.accesses = accesses;
+  MlirOperation fold = rd_build_generic(&site->builder, &generic);
+  rd_builder body = rd_at_end(ir, rd_body(fold, 0), site->builder.location);
+  build_unseeded_body(&body, site->cause, &generic);
+  return fold;
+}
+
+static void gather_and_fold(rd_graph *graph, const rd_node *node) {
+  rd_ir *ir = graph->ir;
+  rd_site site = rd_site_before(graph, node->op, node->op);
+  rd_generic generic = rd_generic_read(ir, node->op);
+  const rd_cut *blocks = block_numbers(graph, node->choice);
+  const rd_tiling *result = rd_slot_tiling(result_slot(graph, node, 0));
+  const rd_tiling *own_row = with_leading(&graph->store, result, blocks);
+  const rd_tiling *all_rows = with_leading(
+      &graph->store, result, rd_cut_whole(&graph->store, blocks->mesh, blocks->dim.extent));
+  MlirOperation own = fold_own_block(&site, generic, own_row);
+
+  int count = generic.output_count, loop_count = all_rows->layout.dim_count;
+  rd_integers kept = {0};
+  for (int l = 1; l < loop_count; l++)
+    RD_PUSH(ir->arena, &kept, l);
+  rd_access *accesses = RD_NEW(ir->arena, rd_access, 2 * count);
+  for (int o = 0; o < count; o++) {
+    MlirValue rows = rd_build_change(&site, rd_result(own, o), own_row, all_rows);
+    accesses[o] = rd_access_identity(ir, rows, loop_count);
+    accesses[count + o] = rd_access_loops(ir, generic.accesses[count + o].value, loop_count, kept);
+  }
+  bool reduces[REDIST_MAX_DIMS] = {true};
+  MlirOperation all =
+      rd_build_generic(&site.builder, &(rd_generic){loop_count, reduces, count, count, accesses});
+  rd_builder body = rd_at_end(ir, rd_body(all, 0), site.builder.location);
+  rd_build_yield(&body, inline_body(&body, node->op, rd_arguments(ir, body.block)));
+  rd_replace(node->op, rd_results(ir, all));
+}
+
+void rd_fold_blocks(rd_graph *graph, const rd_node *node) {
+  if (node->choice->folded.count && node->choice->fold == RD_FOLD_RELAYED)
+    relay(graph, node);
+  else if (node->choice->folded.count && node->choice->fold == RD_FOLD_GATHERED)
+    gather_and_fold(graph, node);
+}

@@ -1,0 +1,105 @@
+/* Subscripts into windows and halos. A tile starts at the lowest index that its block reads, so
+ * with u in `[12{x} halo(1,1)]`, the global u[i - 1] and u[i + 1] become u[i] and u[i + 2]. */
+#include <mlir-c/AffineMap.h>
+
+#include "support/checked.h"
+#include "transforms/partition/tiles.h"
+
+/* How far the longest block of a backward loop is from the start of its tile. */
+static int64_t backward_sweep(const rd_cut *held) {
+  return held->reach.stride < 0 ? -held->reach.stride * rd_max((int64_t)held->readers->tile - 1, 0)
+                                : 0;
+}
+
+static rd_subscript local_subscript(rd_ir *ir, const rd_slot *slot, int dim, rd_subscript global,
+                                    int loop_count) {
+  const rd_loop *loops = slot->node->loops.items;
+  const rd_cut *held = slot->held->cuts[dim];
+  rd_dim_rule rule = slot->dims[dim];
+  /* Another reader of a shared halo may have widened a dimension that this one reads plainly. */
+  if (!rule.shifted && !held->readers)
+    return global;
+  int64_t offset = rule.reach.first - held->reach.first + backward_sweep(held);
+  for (int l = 0; l < loop_count; l++)
+    if (global.strides[l] < 0 && l != rule.first_loop)
+      offset -= global.strides[l] * rd_max(loops[l].extent - 1, 0);
+  bool spans_tile = held->readers
+                        ? held->reach.first == held->reach.last
+                        : rule.loop_count && held->dim.extent == loops[rule.first_loop].extent;
+  return (spans_tile ? rd_linear_subscript : rd_inner_subscript)(ir, loop_count, global.strides,
+                                                                 offset);
+}
+
+/* A backward loop starts from the end of its tile, and that differs between uneven blocks. */
+static bool depends_on_rank(const rd_cut *held) {
+  return held->reach.stride < 0 && !rd_cut_is_even(held->readers);
+}
+
+static MlirValue build_subscript(rd_builder *body, rd_subscript subscript, int loop_count) {
+  MlirValue sum = rd_build_index(body, subscript.offset);
+  for (int l = 0; l < loop_count; l++) {
+    if (subscript.strides[l] == 0)
+      continue;
+    MlirValue stride = rd_build_index(body, subscript.strides[l]);
+    MlirValue term = rd_build_binary(body, "arith.muli", rd_build_loop_index(body, l), stride);
+    sum = rd_build_binary(body, "arith.addi", sum, term);
+  }
+  return sum;
+}
+
+/* No affine map can say that, so the body looks the cell up, and the map reads the first cell. */
+static void read_by_lookup(rd_ir *ir, const rd_slot *slot, rd_subscript *subscripts,
+                           int loop_count) {
+  MlirValue tile = rd_operand(slot->user, slot->operand);
+  MlirValue argument = mlirBlockGetArgument(rd_body(slot->user, 0), slot->operand);
+  rd_builder outside = rd_before(ir, slot->user);
+  rd_builder body = rd_before(ir, mlirBlockGetFirstOperation(rd_body(slot->user, 0)));
+  rd_values operands = {0};
+  RD_PUSH(ir->arena, &operands, tile);
+  for (int d = 0; d < slot->tensor->dim_count; d++) {
+    const rd_cut *held = slot->held->cuts[d];
+    rd_subscript subscript = subscripts[d];
+    if (!depends_on_rank(held)) {
+      RD_PUSH(ir->arena, &operands, build_subscript(&body, subscript, loop_count));
+      continue;
+    }
+    subscript.offset -= backward_sweep(held) + 1 + held->reach.last - held->reach.first;
+    MlirValue length = rd_build_value(&outside, "tensor.dim", mlirIndexTypeGet(ir->context),
+                                      RD_VALUES(tile, rd_build_index(&outside, d)));
+    MlirValue from_end = build_subscript(&body, subscript, loop_count);
+    RD_PUSH(ir->arena, &operands, rd_build_binary(&body, "arith.addi", length, from_end));
+    subscripts[d] = rd_subscript_of(ir, mlirAffineConstantExprGet(ir->context, 0), loop_count);
+  }
+  mlirValueReplaceAllUsesOfWith(
+      argument, rd_build_value(&body, "tensor.extract", mlirValueGetType(argument), operands));
+}
+
+static void set_map(rd_ir *ir, MlirOperation op, int operand, MlirAffineMap map) {
+  MlirAttribute old = rd_attribute(op, "indexing_maps");
+  intptr_t count = mlirArrayAttrGetNumElements(old);
+  MlirAttribute *maps = RD_NEW(ir->arena, MlirAttribute, count);
+  for (intptr_t i = 0; i < count; i++)
+    maps[i] = i == operand ? mlirAffineMapAttrGet(map) : mlirArrayAttrGetElement(old, i);
+  rd_set_attribute(op, "indexing_maps", mlirArrayAttrGet(ir->context, count, maps));
+}
+
+void rd_localize_subscripts(rd_graph *graph, const rd_slot *slot) {
+  rd_ir *ir = graph->ir;
+  MlirAffineMap map = mlirAffineMapAttrGetValue(
+      mlirArrayAttrGetElement(rd_attribute(slot->user, "indexing_maps"), slot->operand));
+  int loop_count = (int)mlirAffineMapGetNumDims(map), dim_count = slot->tensor->dim_count;
+  rd_subscript subscripts[REDIST_MAX_DIMS];
+  bool affine = true;
+  for (int d = 0; d < dim_count; d++) {
+    rd_subscript global = rd_subscript_of(ir, mlirAffineMapGetResult(map, d), loop_count);
+    subscripts[d] = local_subscript(ir, slot, d, global, loop_count);
+    affine &= !depends_on_rank(slot->held->cuts[d]);
+  }
+  if (!affine)
+    read_by_lookup(ir, slot, subscripts, loop_count);
+  MlirAffineExpr results[REDIST_MAX_DIMS];
+  for (int d = 0; d < dim_count; d++)
+    results[d] = subscripts[d].expression;
+  set_map(ir, slot->user, slot->operand,
+          mlirAffineMapGet(ir->context, loop_count, 0, dim_count, results));
+}

@@ -1,0 +1,128 @@
+/* The redist-partition pass. It works in place: tensors become tiles, steps go in before their
+ * readers, and then each op is made local. */
+#include "dialect/dialect.h"
+#include "transforms/graph/loops.h"
+#include "transforms/graph/record.h"
+#include "transforms/graph/routes.h"
+#include "transforms/partition/tiles.h"
+
+typedef struct {
+  const rd_tiling *tiling;
+  MlirValue tile;
+  MlirBlock block;
+} copy;
+
+typedef struct {
+  bool routed;
+  rd_routes routes;
+  RD_VECTOR(copy) copies; /* The tiles built so far. */
+} supply;
+
+static const rd_tiling *made_tiling(const rd_tensor *tensor) {
+  return tensor->maker->node->remake_ops ? NULL : rd_slot_tiling(tensor->maker);
+}
+
+static bool encloses(MlirBlock outer, MlirBlock block) {
+  while (!mlirBlockIsNull(block) && !mlirBlockEqual(block, outer))
+    block = mlirOperationGetBlock(mlirBlockGetParentOperation(block));
+  return !mlirBlockIsNull(block);
+}
+
+static MlirValue obtain(rd_site *site, const rd_tensor *tensor, supply *stock,
+                        const rd_tiling *tiling) {
+  if (tiling == made_tiling(tensor))
+    return tensor->value;
+  for (int c = stock->copies.count - 1; c >= 0; c--)
+    if (stock->copies.items[c].tiling == tiling &&
+        encloses(stock->copies.items[c].block, site->builder.block))
+      return stock->copies.items[c].tile;
+  MlirValue tile;
+  if (made_tiling(tensor)) {
+    const rd_leg *leg = stock->routes.legs.items;
+    while (leg->to != tiling)
+      leg++;
+    tile = rd_build_change(site, obtain(site, tensor, stock, leg->from), leg->from, tiling);
+  } else {
+    tile = rd_remake(site, tensor, tiling);
+  }
+  RD_PUSH(site->graph->arena, &stock->copies, (copy){tiling, tile, site->builder.block});
+  return tile;
+}
+
+static void serve(rd_graph *graph, rd_slot *slot, supply *stock) {
+  const rd_tensor *tensor = slot->tensor;
+  if (!stock->routed)
+    rd_route(graph, tensor, made_tiling(tensor), &stock->routes);
+  stock->routed = true;
+  slot->held = stock->routes.served.items[rd_find_want(slot, rd_slot_tiling(slot))];
+  MlirOperation reader = slot->node->kind == RD_NODE_GENERIC ? slot->node->op : slot->user;
+  /* A fill is made afresh beside each reader, which can then overwrite it or fuse it. */
+  bool afresh = !made_tiling(tensor) && tensor->maker->node->kind != RD_NODE_CONSTANT;
+  rd_site site =
+      rd_site_before(graph, afresh ? reader : rd_hoisted_position(tensor->value, reader), reader);
+  mlirOperationSetOperand(slot->user, slot->operand,
+                          afresh ? rd_remake(&site, tensor, slot->held)
+                                 : obtain(&site, tensor, stock, slot->held));
+}
+
+static void localize(rd_graph *graph, const rd_node *node) {
+  if (node->kind == RD_NODE_GENERIC) {
+    rd_localize_generic(graph, node, node->choice, node->op);
+    rd_fold_blocks(graph, node);
+    if (node->choice->fold == RD_FOLD_TREE)
+      rd_note_source(graph->ir, node->op);
+  } else if (node->kind == RD_NODE_EXTEND) {
+    rd_site site = rd_site_before(graph, node->op, node->op);
+    rd_replace(node->op, RD_VALUES(rd_build_relabel(&site, rd_operand(node->op, 0),
+                                                    rd_slot_tiling(node->slots.items[0]))));
+  } else if (node->kind == RD_NODE_ANNOTATE) {
+    if (rd_op_is(node->op, "redist.update_halo") && node->choice->work->overlaps)
+      rd_note_source(graph->ir, node->op);
+    else
+      rd_replace(node->op, RD_VALUES(rd_operand(node->op, 0)));
+  }
+}
+
+static void set_signature(rd_graph *graph) {
+  rd_ir *ir = graph->ir;
+  MlirBlock body = rd_body(graph->function, 0);
+  rd_types inputs = rd_types_of(ir, rd_arguments(ir, body));
+  rd_types results = rd_types_of(ir, rd_operands(ir, mlirBlockGetTerminator(body)));
+  rd_set_attribute(graph->function, "function_type",
+                   mlirTypeAttrGet(mlirFunctionTypeGet(ir->context, inputs.count, inputs.items,
+                                                       results.count, results.items)));
+}
+
+static void partition_function(rd_graph *graph) {
+  for (int t = 0; t < graph->tensors.count; t++) {
+    const rd_tensor *tensor = graph->tensors.items[t];
+    if (rd_node_is_placed(tensor->maker->node))
+      mlirValueSetType(tensor->value, rd_type_of_tiling(graph, made_tiling(tensor),
+                                                        mlirValueGetType(tensor->value)));
+  }
+  supply *supplies = RD_NEW(graph->arena, supply, graph->tensors.count);
+  for (int r = 0; r < graph->reads.count; r++)
+    rd_count_reader(graph, graph->reads.items[r], rd_slot_tiling(graph->reads.items[r]), 1);
+  for (int r = 0; r < graph->reads.count; r++)
+    serve(graph, graph->reads.items[r], &supplies[graph->reads.items[r]->tensor->index]);
+  for (int n = 0; n < graph->nodes.count; n++)
+    if (rd_node_is_placed(graph->nodes.items[n]))
+      localize(graph, graph->nodes.items[n]);
+  for (int n = graph->nodes.count - 1; n >= 0; n--)
+    if (!rd_node_is_placed(graph->nodes.items[n]))
+      mlirOperationDestroy(graph->nodes.items[n]->op);
+  set_signature(graph);
+}
+
+bool rd_partition(rd_ir *ir, MlirOperation module, const rd_transform_options *options) {
+  int errors = ir->error_count;
+  rd_ops functions = rd_global_functions(ir, module);
+  for (int f = 0; f < functions.count; f++) {
+    rd_graph *graph = rd_graph_build(ir, functions.items[f], options);
+    if (graph && rd_read_choices(graph))
+      partition_function(graph);
+  }
+  if (!rd_is_per_rank(module))
+    rd_set_attribute(module, "redist.version", rd_i64_attribute(ir, RD_IR_VERSION));
+  return ir->error_count == errors;
+}

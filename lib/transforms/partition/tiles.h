@@ -1,0 +1,45 @@
+/* Building the per-rank form. */
+#ifndef RD_TRANSFORMS_TILES_H
+#define RD_TRANSFORMS_TILES_H
+
+#include "ir/generic.h"
+#include "transforms/graph/choice.h"
+
+typedef struct {
+  rd_graph *graph;
+  rd_builder builder;
+  MlirOperation cause; /* Where errors and remarks go. */
+} rd_site;
+
+rd_site rd_site_before(rd_graph *graph, MlirOperation position, MlirOperation cause);
+
+/* These take the element type from a scalar or a tensor type. */
+MlirType rd_type_of_tiling(rd_graph *graph, const rd_tiling *tiling, MlirType like);
+MlirValue rd_build_empty_tile(rd_site *site, const rd_tiling *tiling, MlirType like);
+/* The same bytes, as a tile of another layout. */
+MlirValue rd_build_relabel(rd_site *site, MlirValue tile, const rd_tiling *to);
+/* The planner's steps. After an error, it gives a tile of the right type all the same. */
+MlirValue rd_build_change(rd_site *site, MlirValue tile, const rd_tiling *from,
+                          const rd_tiling *to);
+/* Notes the line that a step comes from, since printing IR drops locations. */
+void rd_note_source(rd_ir *ir, MlirOperation step);
+
+/* redist.global_index or redist.local_index, along a cut. */
+MlirValue rd_build_index_map(rd_graph *graph, rd_builder *builder, const char *name,
+                             const rd_cut *cut, MlirValue index);
+/* A tile in `to` that holds `tile` on the ranks whose block of `among` has
+ * the index `chosen`, and the neutral value elsewhere. */
+MlirValue rd_build_masked(rd_site *site, MlirValue tile, const rd_tiling *to, const rd_cut *among,
+                          MlirValue chosen, redist_reduction reduction);
+
+/* Rewrites `op`, the node's generic or a copy of it, whose slots already have their tiles. */
+void rd_localize_generic(rd_graph *graph, const rd_node *node, const rd_choice *choice,
+                         MlirOperation op);
+/* Points a generic's shifted subscripts into the window or halo that the slot was given. */
+void rd_localize_subscripts(rd_graph *graph, const rd_slot *slot);
+/* Completes a localized generic that folds a split loop with a combiner of its own. */
+void rd_fold_blocks(rd_graph *graph, const rd_node *node);
+/* Makes a cheap tensor anew. */
+MlirValue rd_remake(rd_site *site, const rd_tensor *tensor, const rd_tiling *tiling);
+
+#endif

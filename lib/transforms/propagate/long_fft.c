@@ -1,0 +1,78 @@
+/* Finds the FFTs that would gather, and has them factored. */
+#include "transforms/propagate/long_fft.h"
+
+#include "support/checked.h"
+#include "transforms/graph/choice.h"
+#include "transforms/rewrite/factored_fft.h"
+
+static int dimension_of(const rd_node *fft) {
+  return (int)rd_integer_of(rd_attribute(fft->op, "dimension"), 0);
+}
+
+static bool is_static_fft(const rd_node *node) {
+  if (!rd_op_is(node->op, "redist.fft") || !rd_node_is_placed(node))
+    return false;
+  const rd_tensor *operand = node->slots.items[0]->tensor;
+  for (int d = 0; d < operand->dim_count; d++)
+    if (operand->extents[d] <= 0)
+      return false;
+  return operand->dim_count < REDIST_MAX_DIMS;
+}
+
+/* Whether the FFT's other dimensions can take every part that splits the tiling. */
+static bool has_room_for(const rd_node *fft, const rd_tiling *tiling) {
+  const rd_tensor *operand = fft->slots.items[0]->tensor;
+  int64_t room[REDIST_MAX_DIMS] = {0};
+  for (int d = 0; d < operand->dim_count; d++)
+    room[d] = d == dimension_of(fft) ? 1 : operand->extents[d];
+  for (int d = 0; d < tiling->layout.dim_count; d++)
+    for (int p = 0; p < tiling->cuts[d]->dim.part_count; p++) {
+      int64_t size =
+          rd_max(1, redist_part_size(tiling->layout.mesh, tiling->cuts[d]->dim.parts[p]));
+      int most = 0;
+      for (int other = 1; other < operand->dim_count; other++)
+        most = room[other] > room[most] ? other : most;
+      if (room[most] < size)
+        return false;
+      room[most] /= size;
+    }
+  return true;
+}
+
+static bool would_gather(const rd_node *fft, const rd_slot *neighbour) {
+  return rd_node_is_placed(neighbour->node) &&
+         rd_slot_tiling(neighbour)->cuts[dimension_of(fft)]->blocks > 1 &&
+         !has_room_for(fft, rd_slot_tiling(neighbour));
+}
+
+/* A layout, next to an FFT, that the FFT would have to gather; or NULL. */
+static const rd_tiling *gathered_tiling(const rd_graph *graph) {
+  for (int n = 0; n < graph->nodes.count; n++) {
+    const rd_node *node = graph->nodes.items[n];
+    if (!is_static_fft(node))
+      continue;
+    const rd_slot *maker = node->slots.items[0]->tensor->maker;
+    if (would_gather(node, maker))
+      return rd_slot_tiling(maker);
+    rd_slots readers = node->slots.items[1]->tensor->readers;
+    for (int r = 0; r < readers.count; r++)
+      if (would_gather(node, readers.items[r]))
+        return rd_slot_tiling(readers.items[r]);
+  }
+  return NULL;
+}
+
+/* No split has flowed past such an FFT, so those in the middle of a chain follow the ends. */
+bool rd_factor_long_ffts(const rd_graph *graph) {
+  const rd_tiling *tiling = gathered_tiling(graph);
+  if (!tiling)
+    return false;
+  double blocks = 1;
+  for (int d = 0; d < tiling->layout.dim_count; d++)
+    blocks *= tiling->cuts[d]->blocks;
+  bool any = false;
+  for (int n = 0; n < graph->nodes.count; n++)
+    if (is_static_fft(graph->nodes.items[n]) && !has_room_for(graph->nodes.items[n], tiling))
+      any |= rd_factor_fft(graph->ir, graph->nodes.items[n]->op, (int64_t)blocks);
+  return any;
+}
