@@ -2,8 +2,8 @@
  * be permutations. */
 #include <stdlib.h>
 
-#include "import/stablehlo/lists.h"
-#include "import/stablehlo/syntax.h"
+#include "import/stablehlo/base/lists.h"
+#include "import/stablehlo/base/syntax.h"
 
 static redist_status parse(redist_arena *arena, const char *text, size_t size) {
   static const char *const words[] = {"LT", "offset_dims", "index_vector_dim", NULL};

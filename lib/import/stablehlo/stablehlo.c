@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-#include "import/stablehlo/blocks.h"
-#include "import/stablehlo/ops.h"
+#include "import/stablehlo/walk/blocks.h"
+#include "import/stablehlo/walk/ops.h"
 #include "support/checked.h"
 
 static bool holds_source_ops(rd_ir *ir, MlirOperation root) {

@@ -1,0 +1,87 @@
+/* Cumulative sums and their kin. JAX writes them as a window as long as the dimension, which takes
+ * quadratic time and the whole dimension on every rank. Here it is cut into short blocks:
+ *
+ *   [1 2 3 | 4 5 6 | 7 8 9]   totals [6 15 24]   totals before each block [0 6 21]
+ *
+ * and each block goes on from the total before it. The totals are treated the same way, so the work
+ * is linear, and only one total for each rank travels. */
+#include "import/stablehlo/arrays/arrays.h"
+#include "import/stablehlo/base/lists.h"
+#include "import/stablehlo/reductions/reduce.h"
+#include "support/checked.h"
+
+enum { BEST_BLOCK = 8, LONGEST_BLOCK = 64 };
+
+typedef struct {
+  rd_hlo *hlo;
+  const rd_hlo_reduction *reduction;
+  rd_hlo_scalar neutral;
+  bool backwards;
+} cumulation;
+
+/* out[i] = start, combined with value[k] for each k up to i: all pairs, for a short dimension. */
+static rd_hlo_value by_pairs(const cumulation *c, rd_hlo_value value, int dim, rd_hlo_value start,
+                             bool inclusive) {
+  static const char *const masks[2][2] = {{"a < b ? c : d", "a <= b ? c : d"},
+                                          {"a > b ? c : d", "a >= b ? c : d"}};
+  rd_hlo *hlo = c->hlo;
+  int rank = value.shape.count;
+  rd_integers loops = rd_list_range(hlo->ir, 0, rank);
+  rd_hlo_nest nest = rd_hlo_start_nest(hlo, rank + 1, RD_INTEGERS(rank));
+  rd_hlo_read(&nest, value, rd_list_splice(hlo->ir, loops, dim, RD_INTEGERS(rank)));
+  rd_hlo_write(&nest, start, loops);
+  const rd_hlo_scalar *cells = rd_hlo_enter(&nest);
+  rd_hlo_scalar cell = rd_hlo_convert(hlo, cells[0], c->neutral.type);
+  rd_hlo_scalar source = rd_hlo_iteration(hlo, rank);
+  cell = RD_HLO_EVALUATE(hlo, masks[c->backwards][inclusive], source, rd_hlo_iteration(hlo, dim),
+                         cell, c->neutral);
+  return *rd_hlo_leave(&nest, rd_hlo_combine(hlo, &c->reduction->combiner, &cells[1], &cell));
+}
+
+static rd_hlo_value totals_along(const cumulation *c, rd_hlo_value value, int dim) {
+  rd_ir *ir = c->hlo->ir;
+  int rank = value.shape.count;
+  rd_integers kept = rd_list_others(ir, rank, RD_INTEGERS(dim));
+  rd_hlo_nest nest = rd_hlo_start_nest(c->hlo, rank, RD_INTEGERS(dim));
+  rd_hlo_read(&nest, value, rd_list_range(ir, 0, rank));
+  rd_hlo_accumulate(&nest, c->reduction, rd_list_pick(ir, value.shape, kept), kept);
+  const rd_hlo_scalar *cells = rd_hlo_enter(&nest);
+  return *rd_hlo_leave(&nest, rd_hlo_combine(c->hlo, &c->reduction->combiner, &cells[1], cells));
+}
+
+/* A block length that no even split of the dimension cuts through; 0 if there is none. */
+static int64_t aligned_block(int64_t extent, int64_t devices) {
+  int64_t share = extent / rd_gcd(extent, devices);
+  for (int64_t block = BEST_BLOCK; block > 1; block--)
+    if (share % block == 0)
+      return block;
+  for (int64_t block = BEST_BLOCK; block <= LONGEST_BLOCK; block++)
+    if (share % block == 0)
+      return block;
+  return 0;
+}
+
+static rd_hlo_value cumulate(const cumulation *c, rd_hlo_value value, int dim, bool inclusive) {
+  rd_hlo *hlo = c->hlo;
+  int64_t extent = value.shape.items[dim], block = aligned_block(extent, hlo->device_count);
+  if (hlo->failed || block == extent || (block == 0 && extent <= LONGEST_BLOCK))
+    return by_pairs(c, value, dim, rd_hlo_uniform(c->neutral, value.shape), inclusive);
+  if (block == 0) {
+    block = BEST_BLOCK;
+    rd_hlo_padding padding = rd_hlo_no_padding(hlo->ir, value.shape.count);
+    padding.high.items[dim] = rd_modulo(-extent, block);
+    value = rd_hlo_pad(hlo, rd_hlo_convert_all(hlo, value, c->neutral.type), c->neutral, padding);
+  }
+  rd_hlo_value blocks = rd_hlo_split_dim(hlo, value, dim, value.shape.items[dim] / block);
+  rd_hlo_value before = cumulate(c, totals_along(c, blocks, dim + 1), dim, false);
+  rd_hlo_value start = rd_hlo_broadcast(
+      hlo, before, blocks.shape, rd_list_others(hlo->ir, blocks.shape.count, RD_INTEGERS(dim + 1)));
+  rd_hlo_value whole = rd_hlo_merge_dims(hlo, by_pairs(c, blocks, dim + 1, start, inclusive), dim);
+  return rd_hlo_slice_dim(hlo, whole, dim, 0, extent);
+}
+
+rd_hlo_value rd_hlo_cumulate(rd_hlo *hlo, const rd_hlo_reduction *reduction, int dim,
+                             bool backwards) {
+  cumulation c = {hlo, reduction, rd_hlo_scalar_of(hlo, reduction->initial[0]), backwards};
+  return cumulate(&c, reduction->inputs.items[0], dim, true);
+}

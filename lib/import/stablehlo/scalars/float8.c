@@ -1,0 +1,72 @@
+/* A normal number differs from a wide one by a shift and the exponent's bias. A subnormal one is
+ * the low bits of its sum with a number whose last place is the least subnormal. */
+#include "import/stablehlo/scalars/float8.h"
+
+#include <math.h>
+
+#include "import/stablehlo/scalars/scalar.h"
+
+typedef struct {
+  bool (*is)(MlirType);
+  int mantissa, bias;
+  int too_large; /* The code after the greatest number's. If it is 0x80, there is no -0. */
+  double its_value;
+} format;
+
+static const format formats[] = {
+    {mlirTypeIsAFloat8E5M2, 2, 15, 0x7C, INFINITY},  {mlirTypeIsAFloat8E4M3, 3, 7, 0x78, INFINITY},
+    {mlirTypeIsAFloat8E3M4, 4, 3, 0x70, INFINITY},   {mlirTypeIsAFloat8E4M3FN, 3, 7, 0x7F, NAN},
+    {mlirTypeIsAFloat8E5M2FNUZ, 2, 16, 0x80, NAN},   {mlirTypeIsAFloat8E4M3FNUZ, 3, 8, 0x80, NAN},
+    {mlirTypeIsAFloat8E4M3B11FNUZ, 3, 11, 0x80, NAN}};
+
+static const format *format_of(MlirType type) {
+  for (size_t i = 0; i < RD_COUNT(formats); i++)
+    if (formats[i].is(type))
+      return &formats[i];
+  return NULL;
+}
+
+bool rd_hlo_is_float8(MlirType type) {
+  return format_of(type) != NULL;
+}
+
+/* The formula's `a` is that number, `b` the least normal one and `c` the value of `too_large`,
+ * which is `d`. `e` is the shift, `f` the change of bias, and `g` the scalar. */
+static rd_hlo_scalar evaluate(rd_hlo *hlo, const char *formula, const format *f, MlirType wide,
+                              rd_hlo_scalar scalar) {
+  MlirType bits = rd_hlo_integer_type(hlo, rd_hlo_width(wide));
+  int mantissa = mlirTypeIsAF64(wide) ? 52 : 23, bias = mlirTypeIsAF64(wide) ? 1023 : 127;
+  const double numbers[] = {ldexp(1, 1 - f->bias - f->mantissa + mantissa),
+                            ldexp(1, 1 - f->bias),
+                            f->its_value,
+                            f->too_large,
+                            mantissa - f->mantissa,
+                            (bias - f->bias) << f->mantissa};
+  rd_hlo_scalar operands[RD_COUNT(numbers) + 1];
+  for (size_t i = 0; i < RD_COUNT(numbers); i++)
+    operands[i] = rd_hlo_number(hlo, i < 3 ? wide : bits, numbers[i]);
+  operands[RD_COUNT(numbers)] = scalar;
+  return rd_hlo_evaluate(hlo, formula, operands, (int)RD_COUNT(operands));
+}
+
+rd_hlo_scalar rd_hlo_from_float8(rd_hlo *hlo, rd_hlo_scalar scalar) {
+  rd_hlo_scalar code = rd_hlo_bitcast(hlo, scalar, rd_hlo_integer_type(hlo, 8));
+  return evaluate(hlo,
+                  "m = g & 127; normal = from_bits(m + f << e);"
+                  "size = m == d | (g & 255) == d ? c : m > d ? nan"
+                  "     : normal < b ? from_bits(bits(a) + m) - a : normal;"
+                  "g < 0 ? -size : size",
+                  format_of(scalar.type), mlirF32TypeGet(hlo->ir->context),
+                  rd_hlo_convert(hlo, code, rd_hlo_integer_type(hlo, 32)));
+}
+
+rd_hlo_scalar rd_hlo_to_float8(rd_hlo *hlo, rd_hlo_scalar scalar, MlirType type) {
+  rd_hlo_scalar code = evaluate(hlo,
+                                "size = abs(g); x = bits(size);"
+                                "normal = (x + (1 << e - 1) - 1 + (x >> e & 1) >> e) - f;"
+                                "m = g != g ? maximum(d, 127) : size < b ? bits(size + a) - bits(a)"
+                                "  : minimum(normal, d);"
+                                "bits(g) < 0 & (m != 0 | d < 128) ? m | 128 : m",
+                                format_of(type), scalar.type, scalar);
+  return rd_hlo_bitcast(hlo, rd_hlo_convert(hlo, code, rd_hlo_integer_type(hlo, 8)), type);
+}

@@ -1,0 +1,171 @@
+/* Sorting, and the largest k values. */
+#include "dialect/dialect.h"
+#include "import/stablehlo/arrays/arrays.h"
+#include "import/stablehlo/base/attributes.h"
+#include "import/stablehlo/base/lists.h"
+#include "import/stablehlo/sorting/selection.h"
+#include "import/stablehlo/sorting/wide_sort.h"
+#include "import/stablehlo/walk/blocks.h"
+#include "import/stablehlo/walk/combiner.h"
+#include "import/stablehlo/walk/ops.h"
+#include "support/checked.h"
+
+static rd_hlo_helper begin_comparator(rd_hlo *hlo, rd_hlo_values inputs) {
+  rd_types types = {0};
+  for (int i = 0; i < 2 * inputs.count; i++)
+    RD_PUSH(hlo->ir->arena, &types, inputs.items[i / 2].element);
+  return rd_hlo_begin_helper(hlo, "precedes", types, rd_hlo_integer_type(hlo, 1));
+}
+
+/* From a block; without one, it puts the greatest values of the first input first. */
+static MlirAttribute comparator_function(rd_hlo *hlo, rd_hlo_values inputs, MlirBlock body) {
+  rd_hlo_helper helper = begin_comparator(hlo, inputs);
+  return rd_hlo_end_helper(
+      &helper, mlirBlockIsNull(body)
+                   ? rd_hlo_evaluate(hlo, "total_order(a) > total_order(b)", helper.arguments, 2)
+                   : *rd_hlo_call_scalar(hlo, body, helper.arguments, 2 * inputs.count, 1));
+}
+
+/* Replaces the values. */
+static MlirOperation sort(rd_hlo *hlo, rd_hlo_values values, int dim, MlirAttribute comparator) {
+  rd_ir *ir = hlo->ir;
+  rd_values tensors = {0};
+  for (int i = 0; i < values.count; i++)
+    RD_PUSH(ir->arena, &tensors, rd_hlo_tensor_of(hlo, values.items[i]));
+  MlirOperation op = rd_build(
+      &hlo->at, (rd_op_spec){.name = "redist.sort",
+                             .operands = tensors,
+                             .results = rd_types_of(ir, tensors),
+                             .attributes = RD_ATTRIBUTES({"dimension", rd_i64_attribute(ir, dim)},
+                                                         {"comparator", comparator})});
+  rd_set_sort_segments(ir, op);
+  for (int i = 0; i < values.count; i++)
+    values.items[i] = (rd_hlo_value){.value = rd_result(op, i),
+                                     .shape = values.items[i].shape,
+                                     .element = values.items[i].element};
+  return op;
+}
+
+static rd_hlo_value places_along(rd_hlo *hlo, rd_integers shape, int dim, MlirType element) {
+  rd_integers strides = rd_list_filled(hlo->ir, shape.count, 0);
+  strides.items[dim] = 1;
+  return rd_hlo_iota(hlo, shape, element, strides);
+}
+
+/* The number of inputs up to the last that the comparator reads. */
+static int key_count(MlirBlock body) {
+  int count = (int)mlirBlockGetNumArguments(body);
+  while (count > 0 && !rd_is_used(mlirBlockGetArgument(body, count - 1)))
+    count--;
+  return (count + 1) / 2;
+}
+
+/* For more inputs than redist.sort takes: the place that each sorted cell comes from. */
+static rd_hlo_value sorted_order(rd_hlo *hlo, rd_hlo_values inputs, int dim, MlirBlock body) {
+  rd_hlo_value order = places_along(hlo, inputs.items[0].shape, dim, rd_hlo_integer_type(hlo, 64));
+  int keys = key_count(body);
+  if (keys >= RD_MAX_SORTED_TENSORS)
+    return rd_hlo_sort_by_network(hlo, inputs, order, dim, body);
+  rd_hlo_values sorted = {RD_COPY(hlo->ir->arena, rd_hlo_value, inputs.items, keys + 1), keys + 1,
+                          0};
+  sorted.items[keys] = order;
+  rd_hlo_helper helper = begin_comparator(hlo, sorted);
+  rd_hlo_scalar *cells = RD_NEW(hlo->ir->arena, rd_hlo_scalar, 2 * inputs.count);
+  for (int i = 0; i < 2 * inputs.count; i++)
+    cells[i] =
+        i < 2 * keys ? helper.arguments[i] : rd_hlo_number(hlo, inputs.items[i / 2].element, 0);
+  sort(hlo, sorted, dim,
+       rd_hlo_end_helper(&helper, *rd_hlo_call_scalar(hlo, body, cells, 2 * inputs.count, 1)));
+  return sorted.items[keys];
+}
+
+static bool check_inputs(rd_hlo *hlo, rd_hlo_values inputs) {
+  for (int i = 0; i < inputs.count; i++)
+    rd_hlo_require(hlo, rd_list_equal(inputs.items[i].shape, inputs.items[0].shape),
+                   "needs inputs of one shape");
+  return !hlo->failed;
+}
+
+void rd_hlo_lower_sort(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
+  int rank = operands.items[0].shape.count;
+  int64_t dim = rd_integer_of(rd_attribute(hlo->op, "dimension"), -1);
+  rd_hlo_require(hlo, dim >= -rank && dim < rank, "has a 'dimension' that is out of range");
+  MlirBlock body = rd_hlo_region(hlo, hlo->op, 0);
+  if (!check_inputs(hlo, operands))
+    return;
+  int along = (int)rd_modulo(dim, rank);
+  if (operands.count <= RD_MAX_SORTED_TENSORS) {
+    sort(hlo, operands, along, comparator_function(hlo, operands, body));
+  } else {
+    rd_hlo_value order = sorted_order(hlo, operands, along, body);
+    for (int i = 0; i < operands.count; i++)
+      operands.items[i] = rd_hlo_reorder(hlo, operands.items[i], order, along);
+  }
+  rd_hlo_lower_identity(hlo, operands, results);
+}
+
+static void keep_first(rd_hlo *hlo, rd_hlo_values values, int dim, int64_t k,
+                       MlirAttribute comparator) {
+  rd_set_attribute(sort(hlo, values, dim, comparator), "needed", rd_i64_attribute(hlo->ir, k));
+  for (int i = 0; i < values.count; i++)
+    values.items[i] = rd_hlo_slice_dim(hlo, values.items[i], dim, 0, k);
+}
+
+/* A long dimension is first cut into a block for each device. If it is split, only each block's
+ * best k then travel; the sorts are stable, so ties fall as they would in one sort. */
+static void top_k(rd_hlo *hlo, rd_hlo_values values, int dim, int64_t k, MlirBlock order,
+                  rd_hlo_value *results) {
+  int64_t extent = values.items[0].shape.items[dim], blocks = rd_gcd(extent, hlo->device_count);
+  if (!rd_hlo_require(hlo, k <= extent, "asks for more values than there are"))
+    return;
+  MlirAttribute comparator = comparator_function(hlo, values, order);
+  if (blocks > 1 && 2 * k < extent / blocks) {
+    for (int i = 0; i < values.count; i++)
+      values.items[i] = rd_hlo_split_dim(hlo, values.items[i], dim, blocks);
+    keep_first(hlo, values, dim + 1, k, comparator);
+    for (int i = 0; i < values.count; i++)
+      values.items[i] = rd_hlo_merge_dims(hlo, values.items[i], dim);
+  }
+  keep_first(hlo, values, dim, k, comparator);
+  rd_hlo_lower_identity(hlo, values, results);
+}
+
+/* A custom call keeps its settings in a dictionary. -1 if the entry is absent. */
+static int64_t setting(rd_hlo *hlo, const char *dictionary, const char *name) {
+  MlirAttribute settings = rd_attribute(hlo->op, dictionary);
+  if (mlirAttributeIsNull(settings) || !mlirAttributeIsADictionary(settings))
+    return -1;
+  return rd_integer_of(mlirDictionaryAttrGetElementByName(settings, rd_ref(name)), -1);
+}
+
+void rd_hlo_lower_top_k(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
+  rd_hlo_value value = operands.items[0];
+  int last = value.shape.count - 1;
+  int64_t k = rd_op_is(hlo->op, "chlo.top_k") ? rd_hlo_integer(hlo, "k", 0)
+                                              : setting(hlo, "mhlo.attributes", "k");
+  rd_hlo_require(hlo, k > 0 && last >= 0, "needs a 'k' and an operand of rank 1 or more");
+  if (hlo->failed)
+    return;
+  if (rd_hlo_has_few_top_values(value, k)) {
+    rd_hlo_select_top_values(hlo, value, k, results);
+    return;
+  }
+  rd_hlo_value places = places_along(hlo, value.shape, last, results[1].element);
+  top_k(hlo, RD_HLO_VALUES(value, places), last, k, (MlirBlock){NULL}, results);
+}
+
+/* The exact answer meets any recall target. */
+void rd_hlo_lower_approx_top_k(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
+  rd_hlo_values inputs = {operands.items, 2, 0};
+  int64_t dim = setting(hlo, "mhlo.backend_config", "reduction_dim");
+  MlirAttribute called = rd_attribute(hlo->op, "called_computations");
+  if (!rd_hlo_require(hlo,
+                      dim >= 0 && dim < inputs.items[0].shape.count && dim < results->shape.count &&
+                          !mlirAttributeIsNull(called) && mlirAttributeIsAArray(called) &&
+                          mlirArrayAttrGetNumElements(called) == 1,
+                      "needs a 'reduction_dim' and one comparator for ApproxTopK"))
+    return;
+  MlirBlock order = rd_hlo_callee(hlo, mlirArrayAttrGetElement(called, 0));
+  if (check_inputs(hlo, inputs))
+    top_k(hlo, inputs, (int)dim, results->shape.items[dim], order, results);
+}

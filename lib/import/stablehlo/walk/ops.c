@@ -1,0 +1,159 @@
+/* The table of ops that are more than a formula, and the checks that all ops share. */
+#include "import/stablehlo/walk/ops.h"
+
+#include <string.h>
+
+#include "import/stablehlo/base/lists.h"
+#include "import/stablehlo/scalars/scalar.h"
+
+/* A count of operands, results or regions is exact or, in this form, a lower bound. */
+#define AT_LEAST(count) (-1 - (count))
+
+typedef struct {
+  const char *name;
+  rd_hlo_lowering *lower;
+  int operands, results, regions;
+  bool takes_tuples;
+} op_entry;
+
+static const op_entry entries[] = {
+    {"stablehlo.compare", rd_hlo_lower_compare, 2, .results = 1},
+    {"stablehlo.convert", rd_hlo_lower_convert, 1, .results = 1},
+    {"stablehlo.bitcast_convert", rd_hlo_lower_bitcast, 1, .results = 1},
+    {"stablehlo.reduce_precision", rd_hlo_lower_reduce_precision, 1, .results = 1},
+    {"stablehlo.map", rd_hlo_lower_map, AT_LEAST(1), .results = 1, .regions = 1},
+
+    {"stablehlo.constant", rd_hlo_lower_constant, 0, .results = 1},
+    {"chlo.constant", rd_hlo_lower_constant, 0, .results = 1},
+    {"sdy.constant", rd_hlo_lower_constant, 0, .results = 1},
+    {"stablehlo.iota", rd_hlo_lower_iota, 0, .results = 1},
+    {"stablehlo.broadcast_in_dim", rd_hlo_lower_broadcast, 1, .results = 1},
+    {"stablehlo.transpose", rd_hlo_lower_transpose, 1, .results = 1},
+    {"stablehlo.reshape", rd_hlo_lower_reshape, 1, .results = 1},
+    {"stablehlo.reverse", rd_hlo_lower_reverse, 1, .results = 1},
+
+    {"stablehlo.slice", rd_hlo_lower_slice, 1, .results = 1},
+    {"stablehlo.dynamic_slice", rd_hlo_lower_dynamic_slice, AT_LEAST(1), .results = 1},
+    {"stablehlo.dynamic_update_slice", rd_hlo_lower_dynamic_update_slice, AT_LEAST(2),
+     .results = 1},
+    {"stablehlo.pad", rd_hlo_lower_pad, 2, .results = 1},
+    {"stablehlo.concatenate", rd_hlo_lower_concatenate, AT_LEAST(1), .results = 1},
+    {"stablehlo.gather", rd_hlo_lower_gather, 2, .results = 1},
+    {"stablehlo.scatter", rd_hlo_lower_scatter, AT_LEAST(3), .results = AT_LEAST(1), .regions = 1},
+
+    {"stablehlo.dot_general", rd_hlo_lower_dot, 2, .results = 1},
+    {"stablehlo.convolution", rd_hlo_lower_convolution, 2, .results = 1},
+    {"stablehlo.reduce", rd_hlo_lower_reduce, AT_LEAST(2), .results = AT_LEAST(1), .regions = 1},
+    {"stablehlo.reduce_window", rd_hlo_lower_reduce_window, AT_LEAST(2), .results = AT_LEAST(1),
+     .regions = 1},
+    {"stablehlo.select_and_scatter", rd_hlo_lower_select_and_scatter, 3, .results = 1,
+     .regions = 2},
+
+    {"stablehlo.sort", rd_hlo_lower_sort, AT_LEAST(1), .results = AT_LEAST(1), .regions = 1},
+    {"chlo.top_k", rd_hlo_lower_top_k, 1, .results = 2},
+    {"stablehlo.custom_call @mhlo.topk", rd_hlo_lower_top_k, 1, .results = 2},
+    {"stablehlo.custom_call @ApproxTopK", rd_hlo_lower_approx_top_k, 4, .results = 2},
+    {"stablehlo.fft", rd_hlo_lower_fft, 1, .results = 1},
+
+    {"stablehlo.while", rd_hlo_lower_while, AT_LEAST(0), .results = AT_LEAST(0), .regions = 2},
+    {"stablehlo.case", rd_hlo_lower_case, 1, .results = AT_LEAST(0), .regions = AT_LEAST(1)},
+    {"stablehlo.if", rd_hlo_lower_if, 1, .results = AT_LEAST(0), .regions = 2},
+    {"stablehlo.return", NULL, AT_LEAST(0), .results = 0},
+
+    {"func.call", rd_hlo_lower_call, AT_LEAST(0), .results = AT_LEAST(0)},
+    {"stablehlo.composite", rd_hlo_lower_call, AT_LEAST(0), .results = AT_LEAST(0),
+     .takes_tuples = true},
+    {"redist.annotate", rd_hlo_lower_annotate, 1, .results = 1},
+    {"stablehlo.optimization_barrier", rd_hlo_lower_identity, AT_LEAST(0), .results = AT_LEAST(0)},
+    {"stablehlo.custom_call @LayoutConstraint", rd_hlo_lower_identity, 1, .results = 1},
+    {"stablehlo.custom_call @annotate_device_placement", rd_hlo_lower_identity, 1, .results = 1},
+    {"stablehlo.tuple", rd_hlo_lower_tuple, AT_LEAST(0), .results = 1, .takes_tuples = true},
+    {"stablehlo.get_tuple_element", rd_hlo_lower_get_tuple_element, 1, .results = 1,
+     .takes_tuples = true},
+};
+
+bool rd_hlo_is_source_op(MlirOperation op) {
+  return rd_op_in_dialect(op, "stablehlo") || rd_op_in_dialect(op, "chlo") ||
+         rd_op_in_dialect(op, "mhlo") || rd_op_is(op, "sdy.constant");
+}
+
+const char *rd_hlo_op_name(rd_ir *ir, MlirOperation op) {
+  const char *target = rd_op_is(op, "stablehlo.custom_call")
+                           ? rd_string_of(ir, rd_attribute(op, "call_target_name"))
+                           : NULL;
+  if (!target)
+    return rd_op_name(ir, op);
+  /* Serialized programs spell some CHLO ops as custom calls. */
+  const char *as_chlo = strncmp(target, "mhlo.", 5) == 0 ? target + 5 : NULL;
+  if (as_chlo && rd_hlo_find_rule(rd_format(ir->arena, "chlo.%s", as_chlo)))
+    return rd_format(ir->arena, "chlo.%s", as_chlo);
+  return rd_format(ir->arena, "stablehlo.custom_call @%s", target);
+}
+
+/* Its name is NULL if there is none. */
+static op_entry find_entry(const char *name) {
+  for (size_t i = 0; i < RD_COUNT(entries); i++)
+    if (strcmp(name, entries[i].name) == 0)
+      return entries[i];
+  const rd_hlo_rule *rule = rd_hlo_find_rule(name);
+  if (!rule || !strchr(name, '.'))
+    return (op_entry){0};
+  return (op_entry){name, rd_hlo_lower_elementwise, rule->arity, .results = 1};
+}
+
+rd_hlo_lowering *rd_hlo_lowering_of(rd_ir *ir, MlirOperation op) {
+  return find_entry(rd_hlo_op_name(ir, op)).lower;
+}
+
+static bool check_count(rd_ir *ir, MlirOperation op, const char *what, int wanted, intptr_t found) {
+  int least = wanted < 0 ? AT_LEAST(wanted) : wanted;
+  if (found == least || (wanted < 0 && found > least))
+    return true;
+  return rd_op_error(ir, op, "'%s' needs %s%d %s%s, but has %d", rd_op_name(ir, op),
+                     wanted < 0 ? "at least " : "", least, what, least == 1 ? "" : "s", (int)found);
+}
+
+static bool is_supported_type(rd_ir *ir, MlirType type) {
+  if (!mlirTypeIsARankedTensor(type) || mlirShapedTypeGetRank(type) > REDIST_MAX_DIMS ||
+      !mlirAttributeIsNull(mlirRankedTensorTypeGetEncoding(type)))
+    return false;
+  MlirType element = rd_element_type(type);
+  return rd_list_product(rd_shape(ir, type)) >= 0 &&
+         (mlirTypeIsAFloat(element) || rd_hlo_kind_of(element) != RD_HLO_OPAQUE);
+}
+
+static bool check_types(rd_ir *ir, MlirOperation op, const op_entry *entry, rd_values values) {
+  for (int i = 0; i < values.count; i++) {
+    MlirType type = mlirValueGetType(values.items[i]);
+    if (!is_supported_type(ir, type) && !(entry->takes_tuples && mlirTypeIsATuple(type)))
+      return rd_op_error(ir, op,
+                         "'%s' is not supported on %s: only on tensors of numbers with a static "
+                         "shape of at most %d dimensions and 2^56 elements",
+                         entry->name, rd_type_text(ir, type), REDIST_MAX_DIMS);
+  }
+  return true;
+}
+
+static bool check_formula(rd_ir *ir, MlirOperation op, const op_entry *entry) {
+  MlirType element = rd_element_type(mlirValueGetType(rd_operand(op, entry->operands - 1)));
+  return rd_hlo_formula_for(rd_hlo_find_rule(entry->name), element) ||
+         rd_op_error(ir, op, "'%s' is not supported on %s", entry->name, rd_type_text(ir, element));
+}
+
+bool rd_hlo_check_counts(rd_ir *ir, MlirOperation op) {
+  op_entry entry = find_entry(rd_hlo_op_name(ir, op));
+  return !entry.name ||
+         (check_count(ir, op, "operand", entry.operands, mlirOperationGetNumOperands(op)) &&
+          check_count(ir, op, "result", entry.results, mlirOperationGetNumResults(op)) &&
+          check_count(ir, op, "region", entry.regions, mlirOperationGetNumRegions(op)));
+}
+
+bool rd_hlo_check_support(rd_ir *ir, MlirOperation op) {
+  const char *name = rd_hlo_op_name(ir, op);
+  op_entry entry = find_entry(name);
+  if (!entry.name)
+    return rd_op_error(ir, op, "unsupported op '%s'", name);
+  return (!entry.lower || (check_types(ir, op, &entry, rd_operands(ir, op)) &&
+                           check_types(ir, op, &entry, rd_results(ir, op)))) &&
+         (entry.lower != rd_hlo_lower_elementwise || check_formula(ir, op, &entry));
+}

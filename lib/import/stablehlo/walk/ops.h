@@ -1,0 +1,45 @@
+/* The ops that can be lowered, and the function that lowers each. */
+#ifndef RD_IMPORT_STABLEHLO_OPS_H
+#define RD_IMPORT_STABLEHLO_OPS_H
+
+#include "import/stablehlo/base/value.h"
+
+/* Lowers hlo->op. Each result comes with its declared shape and element type, and is replaced by
+ * the lowered value, which the caller compares with the declaration. */
+typedef void rd_hlo_lowering(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results);
+
+/* Whether the op is one of StableHLO's, CHLO's or MHLO's, or Shardy's constant. */
+bool rd_hlo_is_source_op(MlirOperation op);
+/* For such an op, these two report an error unless it has the right number of operands, results and
+ * regions, and unless it is supported on its types. The second relies on the first. */
+bool rd_hlo_check_counts(rd_ir *ir, MlirOperation op);
+bool rd_hlo_check_support(rd_ir *ir, MlirOperation op);
+/* NULL for an op that is to be copied. */
+rd_hlo_lowering *rd_hlo_lowering_of(rd_ir *ir, MlirOperation op);
+/* The op's name; for a custom call, `@` and its target follow. */
+const char *rd_hlo_op_name(rd_ir *ir, MlirOperation op);
+
+/* elementwise.c */
+rd_hlo_lowering rd_hlo_lower_elementwise, rd_hlo_lower_compare, rd_hlo_lower_convert,
+    rd_hlo_lower_bitcast, rd_hlo_lower_reduce_precision, rd_hlo_lower_map;
+/* shapes.c */
+rd_hlo_lowering rd_hlo_lower_constant, rd_hlo_lower_iota, rd_hlo_lower_broadcast,
+    rd_hlo_lower_transpose, rd_hlo_lower_reshape, rd_hlo_lower_reverse;
+/* slices.c */
+rd_hlo_lowering rd_hlo_lower_slice, rd_hlo_lower_dynamic_slice, rd_hlo_lower_dynamic_update_slice,
+    rd_hlo_lower_pad, rd_hlo_lower_concatenate;
+/* contraction.c and convolution.c */
+rd_hlo_lowering rd_hlo_lower_dot, rd_hlo_lower_convolution;
+/* reduce.c and pooling.c */
+rd_hlo_lowering rd_hlo_lower_reduce, rd_hlo_lower_reduce_window, rd_hlo_lower_select_and_scatter;
+/* indexing.c */
+rd_hlo_lowering rd_hlo_lower_gather, rd_hlo_lower_scatter;
+/* sort.c and fft.c */
+rd_hlo_lowering rd_hlo_lower_sort, rd_hlo_lower_top_k, rd_hlo_lower_approx_top_k, rd_hlo_lower_fft;
+/* control.c */
+rd_hlo_lowering rd_hlo_lower_while, rd_hlo_lower_case, rd_hlo_lower_if;
+/* forwarding.c */
+rd_hlo_lowering rd_hlo_lower_call, rd_hlo_lower_identity, rd_hlo_lower_annotate, rd_hlo_lower_tuple,
+    rd_hlo_lower_get_tuple_element;
+
+#endif
