@@ -26,6 +26,7 @@ if(REDIST_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
+include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 
 # redist_library(name [dependency...]): the sources below this directory, as redist_<name>.
@@ -35,6 +36,30 @@ function(redist_library name)
   target_include_directories(redist_${name}
     PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib)
   target_link_libraries(redist_${name} PUBLIC ${ARGN})
+endfunction()
+
+# redist_shared_library(target name part...): lib<name>.so, which exports the public API of the
+# redist_<part> libraries. Whatever else those need stays hidden in it. It is installed with
+# package/<name>.pc.in.
+function(redist_shared_library target name)
+  add_library(${target} SHARED)
+  foreach(part IN LISTS ARGN)
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:redist_${part}>)
+    target_link_libraries(${target} PRIVATE redist_${part})
+  endforeach()
+  target_include_directories(${target} INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL,-Bsymbolic-functions)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} EXPORT_NAME ${name}
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  add_library(redist::${name} ALIAS ${target})
+  set_property(GLOBAL APPEND PROPERTY REDIST_TOOLS ${target})
+
+  file(RELATIVE_PATH prefix_from_pc ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/package/${name}.pc.in ${name}.pc @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.pc
+    DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endfunction()
 
 # redist_tool(name [dependency...]): the sources in this directory, as a program.

@@ -1,35 +1,15 @@
 # The shared libraries, what `cmake --install` installs, and the Debian package.
 
-include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 set(templates ${CMAKE_CURRENT_LIST_DIR}/package)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/redist)
 
-# redist_shared_library(target name part...): lib<name>.so, which exports the public API of the
-# redist_<part> libraries. Whatever else those need stays hidden in it.
-function(redist_shared_library target name)
-  add_library(${target} SHARED)
-  foreach(part IN LISTS ARGN)
-    target_sources(${target} PRIVATE $<TARGET_OBJECTS:redist_${part}>)
-    target_link_libraries(${target} PRIVATE redist_${part})
-  endforeach()
-  target_include_directories(${target} INTERFACE
-    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
-  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} EXPORT_NAME ${name}
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-  add_library(redist::${name} ALIAS ${target})
-  set_property(GLOBAL APPEND PROPERTY REDIST_TOOLS ${target})
-
-  file(RELATIVE_PATH prefix_from_pc ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
-  configure_file(${templates}/${name}.pc.in ${name}.pc @ONLY)
-  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.pc
-    DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
-endfunction()
-
 redist_shared_library(redist-shared redist support layout plan)
 file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/redist/*.h)
+
+if(NOT TARGET redist-mpi-shared)
+  list(FILTER headers EXCLUDE REGEX "/move\\.h$")
+endif()
 
 if(REDIST_WITH_MLIR)
   list(JOIN REDIST_MLIR_LIBRARIES " " mlir_libraries)
@@ -45,7 +25,7 @@ else()
 endif()
 
 get_property(targets GLOBAL PROPERTY REDIST_TOOLS)
-set_target_properties(${targets} PROPERTIES INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
+set_target_properties(${targets} PROPERTIES INSTALL_RPATH "$ORIGIN;${LLVM_LIBRARY_DIR}")
 install(TARGETS ${targets} EXPORT redist LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(FILES ${headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/redist)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})

@@ -1,8 +1,13 @@
-# find_package(redist). The component `compiler` is missing from a build without MLIR.
+# find_package(redist). The component `compiler` is missing from a build without MLIR, and `mpi`
+# from one without MPI.
 
 include(${CMAKE_CURRENT_LIST_DIR}/redistTargets.cmake)
 
 set(redist_planner_FOUND TRUE)
+if(TARGET redist::redist-mpi AND CMAKE_C_COMPILER_LOADED)
+  find_package(MPI QUIET COMPONENTS C)
+  set(redist_mpi_FOUND ${MPI_C_FOUND})
+endif()
 if(TARGET redist::redist-opt)
   set(redist_compiler_FOUND TRUE)
   include(${CMAKE_CURRENT_LIST_DIR}/RedistAddLibrary.cmake)

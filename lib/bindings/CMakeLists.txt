@@ -1,0 +1,1 @@
+redist_add_subdirectories()

@@ -1,0 +1,1 @@
+"""Distributed arrays: moves between layouts, and (in redist.jax) compiled JAX programs."""
