@@ -3,7 +3,7 @@
 
 !line = tensor<?xf32>
 // A stencil on the interior is one kernel between halo updates, at any size.
-// CHECK-LABEL: int interior_run(interior_plan *plan, const float *arg0, float *result0) {
+// CHECK-LABEL: int interior_body(interior_plan *plan, const float *arg0, float *result0) {
 // CHECK: for (
 // CHECK-NOT: {{rt_exchange|rt_insert|rt_copy_tile}}
 // CHECK: rt_update_halo
@@ -27,7 +27,7 @@ func.func @interior(%x: !line {redist.layout = "[?{x}] mesh(x=4)"}) -> !line {
   return %0 : !line
 }
 
-// CHECK-LABEL: int branch_run(branch_plan *plan, const float *arg0, float *result0) {
+// CHECK-LABEL: int branch_body(branch_plan *plan, const float *arg0, float *result0) {
 // CHECK: for (
 // CHECK-NOT: rt_copy_tile
 // CHECK: rt_insert

@@ -56,7 +56,7 @@ void *__wrap_rt_pool_allocate(rt_pool *pool, int64_t count, int64_t size) {
 }
 
 void *__wrap_mmap(void *address, size_t bytes, int protection, int flags, int file, off_t offset) {
-  if (strikes(&faults.sharing_countdown))
+  if (strikes(flags & MAP_SHARED ? &faults.sharing_countdown : &faults.allocation_countdown))
     return MAP_FAILED;
   void *base = __real_mmap(address, bytes, protection, flags, file, offset);
   faults.live_mappings += base != MAP_FAILED;

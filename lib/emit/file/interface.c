@@ -50,15 +50,14 @@ static const char *create_signature(const rd_function *function) {
   return rd_text_string(&text);
 }
 
-static const char *run_signature(const rd_function *function) {
+static const char *run_parameters(const rd_function *function) {
   rd_text text = {.arena = function->arena};
-  rd_text_put(&text, prefixed(function, "int @_run(@_plan *plan"));
+  rd_text_put(&text, prefixed(function, "@_plan *plan"));
   for (int i = 0; i < function->ports.count; i++) {
     const rd_port_info *port = &function->ports.items[i];
     rd_text_printf(&text, ", %s%s *%s", i < function->argument_count ? "const " : "",
                    rd_memory_type(function->module, port->element), port->name);
   }
-  rd_text_put(&text, ")");
   return rd_text_string(&text);
 }
 
@@ -80,7 +79,7 @@ void rd_declare_interface(rd_function *function, rd_code *code) {
   rd_comment(code, "%s", rd_text_string(&about));
   rd_line(code, "%s;", prefixed(function, "typedef struct @_plan @_plan"));
   rd_line(code, "%s;", create_signature(function));
-  rd_line(code, "%s;", run_signature(function));
+  rd_line(code, "int %s_run(%s);", function->prefix, run_parameters(function));
   rd_line(code, "%s;", prefixed(function, destroy_signature));
   for (size_t i = 0; i < RD_COUNT(queries); i++)
     rd_line(code, "%s;", prefixed(function, queries[i].signature));
@@ -102,10 +101,10 @@ static void declare_state(rd_code *code) {
   rd_line(code, "const rt_tile *const tiles = plan->tiles;");
 }
 
-static void define_run(rd_function *function, rd_code *code) {
-  rd_open(code, "%s", run_signature(function));
-  rd_line(code, "if (!plan)");
-  rd_line(code, "  return RT_ERROR_ARGUMENT;");
+/* Gives the name of the function that does the work of f_run. */
+static const char *define_body(rd_function *function, rd_code *code) {
+  const char *name = rd_new_name(function->module, "%s_body", function->prefix);
+  rd_open(code, "static int %s(%s)", name, run_parameters(function));
   declare_state(code);
   rd_line(code, "if (rt_is_idle(context))");
   rd_line(code, "  return RT_OK;");
@@ -120,6 +119,26 @@ static void define_run(rd_function *function, rd_code *code) {
   rd_blank(code);
   rd_code_append(code, &function->run);
   rd_line(code, "return RT_OK;");
+  rd_close(code);
+  rd_blank(code);
+  return name;
+}
+
+static void define_run(rd_function *function, rd_code *code) {
+  redist_arena *arena = function->arena;
+  const char *body = define_body(function, code);
+  rd_strings given = {0}, passed = {0};
+  RD_PUSH(arena, &passed, "plan");
+  for (int i = 0; i < function->ports.count; i++) {
+    const char *cast = i < function->argument_count ? "(void *)" : "";
+    RD_PUSH(arena, &given, rd_format(arena, "%s%s", cast, function->ports.items[i].name));
+    RD_PUSH(arena, &passed, rd_format(arena, "tiles[%d]", i));
+  }
+  rd_require(function->module, "runtime/program/call.h");
+  rd_open(code, "int %s_run(%s)", function->prefix, run_parameters(function));
+  rd_line(code, "void *tiles[] = {%s};", given.count ? rd_join(arena, given, ", ") : "NULL");
+  rd_line(code, "RT_TRY(plan ? rt_begin_call(plan->context, tiles) : RT_ERROR_ARGUMENT);");
+  rd_line(code, "return rt_end_call(plan->context, %s(%s));", body, rd_join(arena, passed, ", "));
   rd_close(code);
 }
 

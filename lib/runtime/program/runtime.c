@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "runtime/check/verify.h"
+#include "runtime/program/call.h"
 #include "runtime/program/sizes.h"
 #include "runtime/program/tasks.h"
 #include "support/checked.h"
@@ -65,6 +66,7 @@ static int rt_allocate_slots(rt_context *context) {
 static int rt_plan_locally(rt_context *context, const int64_t *sizes) {
   RT_TRY(rt_resolve_layouts(context, sizes));
   RT_TRY(rt_allocate_slots(context));
+  RT_TRY(rt_call_prepare(context));
   RT_TRY(rt_node_prepare(&context->node, context->comm, &context->pool,
                          context->program->argument_count));
   return rt_tasks_route(context);
@@ -118,6 +120,7 @@ RT_API void rt_destroy(rt_context *context) {
   if (!context)
     return;
   rt_tasks_free(context);
+  rt_call_free(context);
   rt_node_leave(&context->node);
   MPI_Comm_free(&context->comm);
   rt_pool_release(&context->pool);

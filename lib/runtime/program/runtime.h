@@ -48,6 +48,10 @@ typedef struct {
   const redist_layout *layouts;
   int argument_count, result_count;
   const rt_array *ports; /* The arguments, then the results. */
+  /* For each port, when an argument is last read or a result's memory is first written. A result
+   * may overlap an argument of an earlier time, and start at one of the same time. Any other
+   * overlap is staged, as all are if this is NULL. */
+  const int *port_times;
   int step_count;
   const rt_step *steps;
   int buffer_count, slot_count;
