@@ -2,7 +2,7 @@
 #include "plan/derive.h"
 
 #include "layout/compare.h"
-#include "plan/estimate.h"
+#include "plan/nominal.h"
 #include "plan/stacks.h"
 #include "redist/notation.h"
 

@@ -28,7 +28,7 @@ static double share_on_node(const rd_profile *profile, const redist_mesh *mesh,
 /* One round of messages, of which the share `far` is between nodes. There the network moves bytes
  * while the processor starts further messages, so only the slower of the two counts. */
 static double round_seconds(const rd_profile *profile, double messages, double bytes, double far) {
-  const rd_link *within = &profile->within_node, *between = &profile->between_nodes;
+  const rd_network *within = &profile->within_node, *between = &profile->between_nodes;
   if (messages == 0)
     return 0;
   double near_seconds = messages * within->message_seconds + bytes / within->bytes_per_second;

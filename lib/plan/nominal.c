@@ -1,8 +1,9 @@
-/* Typical values for sizes that are unknown until run time. */
+/* Unknown sizes count as large enough to be split, and small enough to be multiplied. */
+#include "plan/nominal.h"
+
 #include <stdlib.h>
 
 #include "layout/compare.h"
-#include "plan/estimate.h"
 #include "support/checked.h"
 
 enum { NOMINAL_EXTENT = 1024, NOMINAL_AXIS = 4 };

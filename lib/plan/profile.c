@@ -28,16 +28,17 @@ static redist_status read_number(const json_t *object, const char *key, bool is_
   return REDIST_OK;
 }
 
-static redist_status read_link(json_t *root, const char *name, rd_link *link, redist_error *error) {
+static redist_status read_network(json_t *root, const char *name, rd_network *network,
+                                  redist_error *error) {
   static const char *const keys[] = {"latency_seconds", "message_seconds", "bytes_per_second",
                                      NULL};
   json_t *object = json_object_get(root, name);
   if (!object)
     return REDIST_OK;
   RD_TRY(rd_json_check_keys(object, name, keys, error));
-  RD_TRY(read_number(object, keys[0], false, &link->latency_seconds, error));
-  RD_TRY(read_number(object, keys[1], false, &link->message_seconds, error));
-  return read_number(object, keys[2], true, &link->bytes_per_second, error);
+  RD_TRY(read_number(object, keys[0], false, &network->latency_seconds, error));
+  RD_TRY(read_number(object, keys[1], false, &network->message_seconds, error));
+  return read_number(object, keys[2], true, &network->bytes_per_second, error);
 }
 
 static redist_status read_profile(json_t *root, rd_profile *profile, redist_error *error) {
@@ -54,8 +55,8 @@ static redist_status read_profile(json_t *root, rd_profile *profile, redist_erro
     return rd_fail(error, REDIST_INVALID, "\"ranks_per_node\" must be an integer from 1 to %d",
                    REDIST_MAX_DEVICES);
   RD_TRY(read_number(root, "copy_bytes_per_second", true, &profile->copy_bytes_per_second, error));
-  RD_TRY(read_link(root, "within_node", &profile->within_node, error));
-  return read_link(root, "between_nodes", &profile->between_nodes, error);
+  RD_TRY(read_network(root, "within_node", &profile->within_node, error));
+  return read_network(root, "between_nodes", &profile->between_nodes, error);
 }
 
 redist_status rd_profile_parse(const char *text, size_t length, rd_profile *profile,

@@ -10,12 +10,12 @@ typedef struct {
   double latency_seconds; /* Paid once by messages that travel at the same time. */
   double message_seconds; /* What each further message adds. */
   double bytes_per_second;
-} rd_link;
+} rd_network;
 
 typedef struct {
   int64_t ranks_per_node; /* Consecutive ranks share a node. */
   double copy_bytes_per_second;
-  rd_link within_node, between_nodes;
+  rd_network within_node, between_nodes;
 } rd_profile;
 
 enum { RD_MAX_PROFILE_BYTES = 1 << 16 };

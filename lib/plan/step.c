@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "layout/compare.h"
-#include "plan/estimate.h"
+#include "plan/nominal.h"
 #include "redist/notation.h"
 #include "support/error.h"
 

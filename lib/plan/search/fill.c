@@ -8,7 +8,7 @@
 #include "support/map.h"
 
 /* The budget is charged 1 for each count or course that is looked at, and this for keeping a course
- * or checking slots. */
+ * or checking seats. */
 enum { HEAVY_WORK = 16 };
 
 /* One dimension's block counts through the stages. */
@@ -34,29 +34,29 @@ typedef struct {
   int divisor_count;
   uint32_t from_atoms, to_atoms;
   uint16_t reserved[RD_MAX_SPANS]; /* The stages in which an end needs each atom. */
-  rd_slot slots[RD_MAX_SLOTS];
+  rd_seat seats[RD_MAX_SEATS];
   rd_map dead_ends;
 } filler;
 
 /* Without a permute, what is never popped must be the same in both ends, and one end's atom cannot
  * be here while the other end has it elsewhere. */
-static bool slot_respects_ends(const filler *fill, const rd_slot *slot) {
-  const rd_stack *from = &fill->problem->from.stacks[slot->dim];
-  const rd_stack *to = &fill->problem->to.stacks[slot->dim];
-  if (!(slot->stages & 1) || !(slot->stages >> fill->outline->moves) || slot->atom < 0)
+static bool seat_respects_ends(const filler *fill, const rd_seat *seat) {
+  const rd_stack *from = &fill->problem->from.stacks[seat->dim];
+  const rd_stack *to = &fill->problem->to.stacks[seat->dim];
+  if (!(seat->stages & 1) || !(seat->stages >> fill->outline->moves) || seat->atom < 0)
     return true;
-  if (slot->depth >= from->depth)
-    return !(fill->from_atoms >> slot->atom & 1);
-  if (slot->depth >= to->depth)
-    return !(fill->to_atoms >> slot->atom & 1);
-  return slot->atom == to->items[slot->depth];
+  if (seat->depth >= from->depth)
+    return !(fill->from_atoms >> seat->atom & 1);
+  if (seat->depth >= to->depth)
+    return !(fill->to_atoms >> seat->atom & 1);
+  return seat->atom == to->items[seat->depth];
 }
 
 static bool respects_ends(filler *fill, int dim) {
   *fill->budget -= HEAVY_WORK;
-  int count = rd_list_slots(fill->problem, fill->outline, dim, 0, fill->slots);
+  int count = rd_list_seats(fill->problem, fill->outline, dim, 0, fill->seats);
   for (int i = 0; i < count; i++)
-    if (!slot_respects_ends(fill, &fill->slots[i]))
+    if (!seat_respects_ends(fill, &fill->seats[i]))
       return false;
   return true;
 }
@@ -135,13 +135,13 @@ static bool list_choices(filler *fill, int dim) {
 
 /* What is left to do once the later dimensions have chosen. */
 typedef struct {
-  uint64_t slots; /* A hash of the slots so far that ignores their order and their dimensions. */
-  int32_t dim, slot_count;
+  uint64_t seats; /* A hash of the seats so far that ignores their order and their dimensions. */
+  int32_t dim, seat_count;
   int32_t volumes[RD_MAX_STAGES];
 } leftover;
 
-static uint64_t hash_slot(const rd_slot *slot) {
-  uint64_t hash = (uint64_t)slot->prime << 32 | (uint64_t)slot->stages << 8 | (uint8_t)slot->atom;
+static uint64_t hash_seat(const rd_seat *seat) {
+  uint64_t hash = (uint64_t)seat->prime << 32 | (uint64_t)seat->stages << 8 | (uint8_t)seat->atom;
   for (int round = 0; round < 2; round++)
     hash = (hash ^ hash >> 31) * 0x9E3779B97F4A7C15U;
   return hash ^ hash >> 29;
@@ -162,13 +162,13 @@ static bool take_volumes(const filler *fill, const course *taken, leftover *rest
 
 static bool take_atoms(filler *fill, int dim, leftover *rest) {
   *fill->budget -= HEAVY_WORK;
-  int first = rest->slot_count;
-  rest->slot_count += rd_list_slots(fill->problem, fill->outline, dim, 0, &fill->slots[first]);
-  for (int i = first; i < rest->slot_count; i++)
-    rest->slots += hash_slot(&fill->slots[i]);
-  rd_slot trial[RD_MAX_SLOTS];
-  memcpy(trial, fill->slots, (size_t)rest->slot_count * sizeof *trial);
-  return rd_choose_atoms(&fill->problem->from.atoms, fill->reserved, trial, rest->slot_count);
+  int first = rest->seat_count;
+  rest->seat_count += rd_list_seats(fill->problem, fill->outline, dim, 0, &fill->seats[first]);
+  for (int i = first; i < rest->seat_count; i++)
+    rest->seats += hash_seat(&fill->seats[i]);
+  rd_seat trial[RD_MAX_SEATS];
+  memcpy(trial, fill->seats, (size_t)rest->seat_count * sizeof *trial);
+  return rd_choose_atoms(&fill->problem->from.atoms, fill->reserved, trial, rest->seat_count);
 }
 
 static bool choose(filler *fill, const leftover *left) {

@@ -1,4 +1,4 @@
-/* What makes an outline valid, and the slots that it implies. */
+/* What makes an outline valid, and the seats that it implies. */
 #include "plan/search/outline.h"
 
 #include "support/checked.h"
@@ -95,20 +95,20 @@ static int atom_at(const rd_end *end, int dim, int depth) {
   return depth < end->stacks[dim].depth ? end->stacks[dim].items[depth] : -1;
 }
 
-int rd_list_slots(const rd_search_problem *problem, const rd_outline *outline, int dim, int first,
-                  rd_slot *slots) {
+int rd_list_seats(const rd_search_problem *problem, const rd_outline *outline, int dim, int first,
+                  rd_seat *seats) {
   rd_heights heights;
   int start, count = 0, last = rd_segment_end(outline, first);
   segment_heights(problem, outline, dim, first, &heights, &start);
-  rd_slot *stack[RD_MAX_SPANS] = {0};
+  rd_seat *stack[RD_MAX_SPANS] = {0};
   for (int stage = first; stage <= last; stage++) {
     int at = start + stage - first, depth = 0;
     int32_t before = stage == first ? 1 : heights.items[at - 1];
     for (int32_t height = 1; height < heights.items[at]; height *= stack[depth++]->prime) {
       if (height >= before) {
-        stack[depth] = &slots[count++];
+        stack[depth] = &seats[count++];
         *stack[depth] =
-            (rd_slot){rd_least_prime(next_cut(&heights, at, height) / height), 0, (uint8_t)dim,
+            (rd_seat){rd_least_prime(next_cut(&heights, at, height) / height), 0, (uint8_t)dim,
                       (uint8_t)depth, stage == 0 ? atom_at(&problem->from, dim, depth) : -1};
       }
       stack[depth]->stages |= 1U << stage;

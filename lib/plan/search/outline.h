@@ -8,11 +8,11 @@
 #ifndef RD_PLAN_SEARCH_OUTLINE_H
 #define RD_PLAN_SEARCH_OUTLINE_H
 
-#include "plan/search/search.h"
+#include "plan/search/sequence.h"
 #include "plan/stacks.h"
 
 /* A mesh has at most seven different primes, and each needs at most two moves. */
-enum { RD_MAX_STAGES = 16, RD_MAX_SLOTS = RD_MAX_STAGES * RD_MAX_SPANS };
+enum { RD_MAX_STAGES = 16, RD_MAX_SEATS = RD_MAX_STAGES * RD_MAX_SPANS };
 
 typedef struct {
   const redist_layout *layout;
@@ -40,8 +40,8 @@ typedef struct {
   int32_t prime;
   uint16_t stages; /* A bit for each. */
   uint8_t dim, depth;
-  int atom; /* -1 until it is chosen, for a slot that is in neither end. */
-} rd_slot;
+  int atom; /* -1 until it is chosen, for a seat that is in neither end. */
+} rd_seat;
 
 /* The heights of one stack through a segment. At an end of the plan they include that end's own
  * stack, as if it were pushed before the first stage or popped after the last. */
@@ -65,17 +65,17 @@ redist_step_kind rd_outline_kind(const rd_outline *outline, int stage);
 int rd_segment_end(const rd_outline *outline, int first);
 bool rd_outline_is_valid(const rd_search_problem *problem, const rd_outline *outline);
 
-/* Appends the slots of one dimension in the segment from stage `first`, and returns how many.
+/* Appends the seats of one dimension in the segment from stage `first`, and returns how many.
  * Their atoms mean something only for ends whose atoms are all prime. */
-int rd_list_slots(const rd_search_problem *problem, const rd_outline *outline, int dim, int first,
-                  rd_slot *slots);
+int rd_list_seats(const rd_search_problem *problem, const rd_outline *outline, int dim, int first,
+                  rd_seat *seats);
 
 /* Replaces an end's atoms by finer ones. */
 void rd_end_refine(rd_end *end, const rd_spans *atoms);
 
-/* Gives each open slot an atom of its size that nothing else uses during its stages. `reserved`
- * has, for each atom, further stages in which open slots may not take it; it may be NULL. */
-bool rd_choose_atoms(const rd_spans *atoms, const uint16_t *reserved, rd_slot *slots, int count);
+/* Gives each open seat an atom of its size that nothing else uses during its stages. `reserved`
+ * has, for each atom, further stages in which open seats may not take it; it may be NULL. */
+bool rd_choose_atoms(const rd_spans *atoms, const uint16_t *reserved, rd_seat *seats, int count);
 
 /* Finds the counts for an outline that has its volumes, moves and permutes. Without a permute, both
  * ends need the same prime atoms. Spends *budget, and gives up when that is negative. */

@@ -4,6 +4,8 @@
  * plans slice to some volume, make their moves at that tile size, and gather once. Where extents
  * are tight, a step on larger tiles can save several moves, so such detours are tried last. No tile
  * is larger than the larger end. */
+#include "plan/search/search.h"
+
 #include <stdlib.h>
 
 #include "layout/compare.h"

@@ -2,13 +2,7 @@
 #ifndef RD_PLAN_SEARCH_SEARCH_H
 #define RD_PLAN_SEARCH_SEARCH_H
 
-#include "redist/plan.h"
-
-typedef struct {
-  int count;
-  redist_step *steps; /* With only their kinds and layouts. */
-  bool complete;      /* False if a cheaper sequence may exist. */
-} rd_sequence;
+#include "plan/search/sequence.h"
 
 /* Work for one plan, in units of about 20 ns. */
 enum { RD_SEARCH_BUDGET = 16000000 };

@@ -3,16 +3,16 @@
 #include "plan/derive.h"
 #include "plan/search/outline.h"
 
-/* Cuts an end's atoms into primes, in the order in which its slots have them. */
-static void refine_for(rd_end *end, const rd_slot *slots, int count, int stage) {
+/* Cuts an end's atoms into primes, in the order in which its seats have them. */
+static void refine_for(rd_end *end, const rd_seat *seats, int count, int stage) {
   rd_spans atoms = end->atoms;
   for (int dim = 0; dim < end->layout->dim_count; dim++) {
     rd_spans spans = rd_stack_spans(&end->stacks[dim], &end->atoms);
     rd_span *span = spans.items;
-    for (const rd_slot *slot = slots; slot < slots + count; slot++) {
-      if (slot->dim != dim || !(slot->stages >> stage & 1) || span == spans.items + spans.count)
+    for (const rd_seat *seat = seats; seat < seats + count; seat++) {
+      if (seat->dim != dim || !(seat->stages >> stage & 1) || span == spans.items + spans.count)
         continue;
-      span->size /= slot->prime;
+      span->size /= seat->prime;
       rd_spans_cut(&atoms, (int64_t)span->stride * span->size);
       span += span->size == 1;
     }
@@ -21,23 +21,23 @@ static void refine_for(rd_end *end, const rd_slot *slots, int count, int stage) 
   rd_end_refine(end, &atoms);
 }
 
-static int list_all_slots(const rd_search_problem *problem, const rd_outline *outline, int first,
-                          rd_slot *slots) {
+static int list_all_seats(const rd_search_problem *problem, const rd_outline *outline, int first,
+                          rd_seat *seats) {
   int count = 0;
   for (int dim = 0; dim < problem->dim_count; dim++)
-    count += rd_list_slots(problem, outline, dim, first, slots + count);
+    count += rd_list_seats(problem, outline, dim, first, seats + count);
   return count;
 }
 
-static const redist_layout *layout_at(redist_arena *arena, const rd_end *end, const rd_slot *slots,
+static const redist_layout *layout_at(redist_arena *arena, const rd_end *end, const rd_seat *seats,
                                       int count, int stage) {
   redist_dim *dims;
   const redist_layout *layout = rd_layout_edit(arena, end->layout, &dims);
   for (int dim = 0; dim < layout->dim_count; dim++) {
     rd_spans spans = {0};
-    for (const rd_slot *slot = slots; slot < slots + count; slot++)
-      if (slot->dim == dim && (slot->stages >> stage & 1))
-        rd_spans_push(&spans, end->atoms.items[slot->atom]);
+    for (const rd_seat *seat = seats; seat < seats + count; seat++)
+      if (seat->dim == dim && (seat->stages >> stage & 1))
+        rd_spans_push(&spans, end->atoms.items[seat->atom]);
     if (rd_dim_is_even(end->layout, dim))
       dims[dim] = rd_spans_dim(arena, layout->mesh, &spans, dims[dim].extent);
   }
@@ -49,15 +49,15 @@ static void add_segment(redist_arena *arena, rd_search_problem problem, const rd
   int last = rd_segment_end(outline, first);
   bool at_destination = first > 0 && last == outline->moves;
   rd_end *end = at_destination ? &problem.to : &problem.from;
-  rd_slot slots[RD_MAX_SLOTS];
-  int count = list_all_slots(&problem, outline, first, slots);
-  refine_for(end, slots, count, at_destination ? last : 0);
-  list_all_slots(&problem, outline, first, slots);
+  rd_seat seats[RD_MAX_SEATS];
+  int count = list_all_seats(&problem, outline, first, seats);
+  refine_for(end, seats, count, at_destination ? last : 0);
+  list_all_seats(&problem, outline, first, seats);
   /* This cannot fail: the search has checked a segment with both ends, and with at most one the
-   * slots can be served in order, starting from that end. */
-  rd_choose_atoms(&end->atoms, NULL, slots, count);
+   * seats can be served in order, starting from that end. */
+  rd_choose_atoms(&end->atoms, NULL, seats, count);
   for (int stage = first; stage <= last; stage++)
-    layouts[stage] = layout_at(arena, end, slots, count, stage);
+    layouts[stage] = layout_at(arena, end, seats, count, stage);
 }
 
 rd_sequence rd_sequence_through(redist_arena *arena, const rd_search_problem *problem,

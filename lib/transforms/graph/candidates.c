@@ -1,6 +1,7 @@
-/* Choices worth trying: those that suit a neighbour's layout, and those one move away. */
+/* Turns the cuts of a tensor into cuts of the loops that it follows. */
+#include "transforms/graph/candidates.h"
+
 #include "support/checked.h"
-#include "transforms/graph/choice.h"
 
 enum { MAX_ALIGNED_BLOCKS = 256 }; /* Their lengths are listed in the layout. */
 
@@ -59,11 +60,10 @@ static void deal_parts(rd_store *store, const rd_loop *loops, int count, const r
   }
 }
 
-void rd_project(rd_graph *graph, const rd_slot *slot, const rd_tiling *tiling,
-                const rd_cut **loops) {
-  const rd_node *node = slot->node;
-  for (int d = 0; d < slot->tensor->dim_count; d++) {
-    rd_dim_rule rule = slot->dims[d];
+void rd_project(rd_graph *graph, const rd_pin *pin, const rd_tiling *tiling, const rd_cut **loops) {
+  const rd_node *node = pin->node;
+  for (int d = 0; d < pin->tensor->dim_count; d++) {
+    rd_dim_rule rule = pin->dims[d];
     if (rule.loop_count == 0 || (node->annotation && !(node->annotation->open >> d & 1)))
       continue;
     const rd_loop *first = &node->loops.items[rule.first_loop];
@@ -71,7 +71,7 @@ void rd_project(rd_graph *graph, const rd_slot *slot, const rd_tiling *tiling,
     if (rule.shifted && cut->readers && cut->readers->dim.extent == first->extent)
       cut = cut->readers;
     cut = rd_cut_plain(&graph->store, cut);
-    if (rule.shifted || first->extent == slot->tensor->extents[d])
+    if (rule.shifted || first->extent == pin->tensor->extents[d])
       loops[rule.first_loop] = fitted(&graph->store, *first, cut);
     else
       deal_parts(&graph->store, first, rule.loop_count, cut, loops + rule.first_loop);
@@ -97,12 +97,12 @@ static void claim_partials(rd_draft *draft, rd_parts *taken, const rd_tiling *fr
   }
 }
 
-/* Which reductions stay pending when the slot is to suit the tiling. Returns the slots. */
-static uint32_t adopt_partials(rd_graph *graph, const rd_choice *base, const rd_slot *slot,
+/* Which reductions stay pending when the pin is to suit the tiling. Returns the pins. */
+static uint32_t adopt_partials(rd_graph *graph, const rd_choice *base, const rd_pin *pin,
                                const rd_tiling *tiling, rd_draft *draft, rd_parts *taken) {
   uint32_t pending = base ? base->pending : 0;
-  if (tiling->layout.partial_count && (!slot->makes || slot->node->moves)) {
-    uint32_t with = rd_pending_with(graph, slot, tiling->layout.partials[0].reduction);
+  if (tiling->layout.partial_count && (!pin->makes || pin->node->moves)) {
+    uint32_t with = rd_pending_with(graph, pin, tiling->layout.partials[0].reduction);
     if (with) {
       claim_partials(draft, taken, tiling);
       if (with != pending)
@@ -114,22 +114,22 @@ static uint32_t adopt_partials(rd_graph *graph, const rd_choice *base, const rd_
   return pending;
 }
 
-static const rd_choice *adopt(rd_graph *graph, const rd_choice *base, const rd_slot *slot,
+static const rd_choice *adopt(rd_graph *graph, const rd_choice *base, const rd_pin *pin,
                               const rd_tiling *tiling, bool keep_pending) {
-  rd_node *node = slot->node;
+  rd_node *node = pin->node;
   rd_draft draft;
   draft.mesh = tiling->layout.mesh;
   draft.dim_count = node->loops.count;
   draft.partial_count = 0;
   for (int l = 0; l < draft.dim_count; l++)
     draft.cuts[l] = NULL;
-  rd_project(graph, slot, tiling, draft.cuts);
+  rd_project(graph, pin, tiling, draft.cuts);
   rd_parts taken;
   taken.count = 0;
   for (int l = 0; l < draft.dim_count; l++)
     if (draft.cuts[l])
       draft.cuts[l] = claim(&graph->store, &taken, draft.cuts[l]);
-  uint32_t pending = keep_pending ? adopt_partials(graph, base, slot, tiling, &draft, &taken) : 0;
+  uint32_t pending = keep_pending ? adopt_partials(graph, base, pin, tiling, &draft, &taken) : 0;
   for (int l = 0; l < draft.dim_count; l++)
     if (!draft.cuts[l])
       draft.cuts[l] = base ? claim(&graph->store, &taken, base->work->cuts[l])
@@ -137,12 +137,12 @@ static const rd_choice *adopt(rd_graph *graph, const rd_choice *base, const rd_s
   return rd_choice_of(graph, node, rd_tiling_of_draft(&graph->store, &draft), pending);
 }
 
-const rd_choice *rd_choice_adopt(rd_graph *graph, const rd_choice *base, const rd_slot *slot,
+const rd_choice *rd_choice_adopt(rd_graph *graph, const rd_choice *base, const rd_pin *pin,
                                  const rd_tiling *tiling, bool keep_pending) {
   const rd_choice *choice = NULL;
   if (base && base->work->layout.mesh == tiling->layout.mesh)
-    choice = adopt(graph, base, slot, tiling, keep_pending);
-  return choice ? choice : adopt(graph, NULL, slot, tiling, keep_pending);
+    choice = adopt(graph, base, pin, tiling, keep_pending);
+  return choice ? choice : adopt(graph, NULL, pin, tiling, keep_pending);
 }
 
 /* Blocks of a loop that each read around the same block of `cut`; NULL if there are none such. */
@@ -163,13 +163,13 @@ static const rd_cut *aligned_blocks(rd_store *store, const rd_cut *cut, rd_reach
   return rd_cut_sized(store, cut, offsets);
 }
 
-const rd_choice *rd_choice_align(rd_graph *graph, const rd_choice *adopted, const rd_slot *slot,
+const rd_choice *rd_choice_align(rd_graph *graph, const rd_choice *adopted, const rd_pin *pin,
                                  const rd_tiling *tiling) {
-  if (!adopted || !rd_slot_is_shifted(slot))
+  if (!adopted || !rd_pin_is_shifted(pin))
     return NULL;
   rd_draft draft = rd_draft_of(adopted->work);
-  for (int d = 0; d < slot->tensor->dim_count; d++) {
-    rd_dim_rule rule = slot->dims[d];
+  for (int d = 0; d < pin->tensor->dim_count; d++) {
+    rd_dim_rule rule = pin->dims[d];
     if (!rule.shifted || rule.loop_count == 0)
       continue;
     const rd_cut **loop = &draft.cuts[rule.first_loop];
@@ -179,7 +179,7 @@ const rd_choice *rd_choice_align(rd_graph *graph, const rd_choice *adopted, cons
     cut = aligned_blocks(&graph->store, cut, rule.reach, (*loop)->dim.extent);
     *loop = cut ? cut : *loop;
   }
-  return rd_choice_of(graph, slot->node, rd_tiling_of_draft(&graph->store, &draft), 0);
+  return rd_choice_of(graph, pin->node, rd_tiling_of_draft(&graph->store, &draft), 0);
 }
 
 const rd_choice *rd_choice_move(rd_graph *graph, rd_node *node, const rd_choice *base,

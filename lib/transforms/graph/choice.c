@@ -1,9 +1,9 @@
 /* From a split of a node's loops to the layout of each of its tensors. */
 #include "transforms/graph/choice.h"
 
-#include "transforms/graph/algebra.h"
+#include "transforms/analysis/algebra.h"
 
-enum { MAX_LINEAR_SLOTS = 5 };
+enum { MAX_LINEAR_PINS = 5 };
 
 static const rd_cut *scaled_blocks(rd_store *store, const rd_cut *cut, int64_t extent) {
   redist_layout layout = {.mesh = cut->mesh, .dim_count = 1, .dims = &cut->dim};
@@ -70,20 +70,19 @@ static void add_partial(rd_draft *draft, redist_partial partial) {
   draft->partials[at] = partial;
 }
 
-static const rd_tiling *tiling_of_slot(rd_store *store, const rd_choice *choice,
-                                       const rd_slot *slot) {
+static const rd_tiling *tiling_of_pin(rd_store *store, const rd_choice *choice, const rd_pin *pin) {
   rd_draft draft = rd_draft_of(choice->work);
-  draft.dim_count = slot->tensor->dim_count;
+  draft.dim_count = pin->tensor->dim_count;
   for (int d = 0; d < draft.dim_count; d++) {
-    draft.cuts[d] = cut_of_dim(store, choice->work, slot->dims[d], slot->tensor->extents[d]);
+    draft.cuts[d] = cut_of_dim(store, choice->work, pin->dims[d], pin->tensor->extents[d]);
     if (!draft.cuts[d])
       return NULL;
   }
-  if (!slot->makes && !(slot->index < 32 && choice->pending >> slot->index & 1))
+  if (!pin->makes && !(pin->index < 32 && choice->pending >> pin->index & 1))
     draft.partial_count = 0;
-  if (slot->accumulates && choice->fold == RD_FOLD_PENDING)
+  if (pin->accumulates && choice->fold == RD_FOLD_PENDING)
     for (int p = 0; p < choice->folded.count; p++)
-      add_partial(&draft, (redist_partial){choice->folded.items[p], slot->reduction});
+      add_partial(&draft, (redist_partial){choice->folded.items[p], pin->reduction});
   return rd_tiling_of_draft(store, &draft);
 }
 
@@ -112,31 +111,31 @@ static bool honours(const rd_annotation *annotation, const rd_tiling *work) {
 
 static bool may_be_linear(const rd_graph *graph, const rd_node *node) {
   if (node->kind != RD_NODE_GENERIC || node->fold != RD_FOLD_PENDING || node->unruled ||
-      node->slots.count > MAX_LINEAR_SLOTS || mlirOperationGetNumResults(node->op) != 1 ||
+      node->pins.count > MAX_LINEAR_PINS || mlirOperationGetNumResults(node->op) != 1 ||
       (graph->reproducible && rd_rounds(mlirValueGetType(rd_result(node->op, 0)))))
     return false;
   redist_reduction unused;
-  for (int s = 0; s < node->slots.count; s++) {
-    const rd_slot *slot = node->slots.items[s];
-    if (rd_slot_is_shifted(slot) || (!slot->makes && !mlirOperationEqual(slot->user, node->op)) ||
-        !rd_masking_reduction(mlirValueGetType(slot->tensor->value), &unused))
+  for (int s = 0; s < node->pins.count; s++) {
+    const rd_pin *pin = node->pins.items[s];
+    if (rd_pin_is_shifted(pin) || (!pin->makes && !mlirOperationEqual(pin->user, node->op)) ||
+        !rd_masking_reduction(mlirValueGetType(pin->tensor->value), &unused))
       return false;
   }
   return true;
 }
 
-/* Such a generic's slots are its inputs, its `outs` if it reads that, and its result. */
+/* Such a generic's pins are its inputs, its `outs` if it reads that, and its result. */
 static void find_linear_sets(rd_graph *graph, rd_node *node) {
-  node->linear = RD_NEW(graph->arena, uint32_t, 1 << (MAX_LINEAR_SLOTS - 1));
+  node->linear = RD_NEW(graph->arena, uint32_t, 1 << (MAX_LINEAR_PINS - 1));
   if (!may_be_linear(graph, node))
     return;
-  int reads = node->slots.count - 1, outs = node->slots.items[reads]->operand;
+  int reads = node->pins.count - 1, outs = node->pins.items[reads]->operand;
   for (uint32_t set = 1; set < 1U << reads; set++) {
     rd_integers arguments = {0};
     for (int s = 0; s < reads; s++)
       if (set >> s & 1)
-        RD_PUSH(graph->arena, &arguments, node->slots.items[s]->operand);
-    if (node->slots.items[reads - 1]->operand != outs || set >> (reads - 1))
+        RD_PUSH(graph->arena, &arguments, node->pins.items[s]->operand);
+    if (node->pins.items[reads - 1]->operand != outs || set >> (reads - 1))
       node->linear[set] = rd_linear_reductions(graph->ir, node->op, arguments);
   }
 }
@@ -146,14 +145,14 @@ static bool passes(rd_graph *graph, rd_node *node, uint32_t set, redist_reductio
     return set == UINT32_MAX;
   if (!node->linear)
     find_linear_sets(graph, node);
-  return set < 1U << (MAX_LINEAR_SLOTS - 1) && node->linear[set] >> reduction & 1;
+  return set < 1U << (MAX_LINEAR_PINS - 1) && node->linear[set] >> reduction & 1;
 }
 
-uint32_t rd_pending_with(rd_graph *graph, const rd_slot *slot, redist_reduction reduction) {
-  if (slot->node->moves || slot->node->annotation)
+uint32_t rd_pending_with(rd_graph *graph, const rd_pin *pin, redist_reduction reduction) {
+  if (pin->node->moves || pin->node->annotation)
     return UINT32_MAX;
-  for (uint32_t set = 1; slot->index < MAX_LINEAR_SLOTS && set < 1U << MAX_LINEAR_SLOTS; set++)
-    if (set >> slot->index & 1 && passes(graph, slot->node, set, reduction))
+  for (uint32_t set = 1; pin->index < MAX_LINEAR_PINS && set < 1U << MAX_LINEAR_PINS; set++)
+    if (set >> pin->index & 1 && passes(graph, pin->node, set, reduction))
       return set;
   return 0;
 }
@@ -200,9 +199,9 @@ static const rd_choice *new_choice(rd_graph *graph, rd_node *node, const rd_tili
   rd_choice choice = {.work = work, .pending = pending};
   if (!is_allowed(graph, node, work, pending) || !settle_fold(graph, node, &choice))
     return NULL;
-  const rd_tiling **tilings = RD_NEW(graph->arena, const rd_tiling *, node->slots.count);
-  for (int s = 0; s < node->slots.count; s++) {
-    tilings[s] = tiling_of_slot(&graph->store, &choice, node->slots.items[s]);
+  const rd_tiling **tilings = RD_NEW(graph->arena, const rd_tiling *, node->pins.count);
+  for (int s = 0; s < node->pins.count; s++) {
+    tilings[s] = tiling_of_pin(&graph->store, &choice, node->pins.items[s]);
     if (!tilings[s])
       return NULL;
   }
@@ -238,6 +237,6 @@ const rd_choice *rd_choice_start(rd_graph *graph, rd_node *node, const redist_me
                       0);
 }
 
-const rd_tiling *rd_slot_tiling(const rd_slot *slot) {
-  return slot->node->choice->tilings[slot->index];
+const rd_tiling *rd_pin_tiling(const rd_pin *pin) {
+  return pin->node->choice->tilings[pin->index];
 }

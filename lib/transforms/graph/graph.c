@@ -1,18 +1,5 @@
-/* Builds the graph of a function: its ports, its control flow, and what is live. */
+/* The parts of a graph. */
 #include "transforms/graph/graph.h"
-
-#include <string.h>
-
-#include "dialect/dialect.h"
-#include "ir/layouts.h"
-#include "layout/compare.h"
-#include "layout/parse.h"
-#include "support/checked.h"
-#include "transforms/graph/loops.h"
-#include "transforms/graph/rules.h"
-
-/* Keeps prices finite, however deeply loops nest. */
-static const double most_runs = 1e12;
 
 rd_node *rd_add_node(rd_graph *graph, rd_node_kind kind, MlirOperation op) {
   rd_node *node = RD_NEW(graph->arena, rd_node, 1);
@@ -41,321 +28,63 @@ rd_tensor *rd_tensor_of(rd_graph *graph, MlirValue value) {
   return tensor;
 }
 
-static rd_slot *add_slot(rd_graph *graph, rd_node *node, MlirValue value) {
-  rd_slot *slot = RD_NEW(graph->arena, rd_slot, 1);
-  *slot = (rd_slot){.node = node, .index = node->slots.count, .tensor = rd_tensor_of(graph, value)};
-  slot->dims = RD_NEW(graph->arena, rd_dim_rule, slot->tensor->dim_count);
-  RD_PUSH(graph->arena, &node->slots, slot);
-  return slot;
+static rd_pin *add_pin(rd_graph *graph, rd_node *node, MlirValue value) {
+  rd_pin *pin = RD_NEW(graph->arena, rd_pin, 1);
+  *pin = (rd_pin){.node = node, .index = node->pins.count, .tensor = rd_tensor_of(graph, value)};
+  pin->dims = RD_NEW(graph->arena, rd_dim_rule, pin->tensor->dim_count);
+  RD_PUSH(graph->arena, &node->pins, pin);
+  return pin;
 }
 
-rd_slot *rd_add_read(rd_graph *graph, rd_node *node, MlirOperation user, int operand) {
-  rd_slot *slot = add_slot(graph, node, rd_operand(user, operand));
-  slot->user = user;
-  slot->operand = operand;
-  RD_PUSH(graph->arena, &graph->reads, slot);
-  return slot;
+rd_pin *rd_add_read(rd_graph *graph, rd_node *node, MlirOperation user, int operand) {
+  rd_pin *pin = add_pin(graph, node, rd_operand(user, operand));
+  pin->user = user;
+  pin->operand = operand;
+  RD_PUSH(graph->arena, &graph->reads, pin);
+  return pin;
 }
 
-rd_slot *rd_add_make(rd_graph *graph, rd_node *node, MlirValue value) {
-  rd_slot *slot = add_slot(graph, node, value);
-  slot->makes = true;
-  slot->tensor->maker = slot;
-  return slot;
+rd_pin *rd_add_make(rd_graph *graph, rd_node *node, MlirValue value) {
+  rd_pin *pin = add_pin(graph, node, value);
+  pin->makes = true;
+  pin->tensor->maker = pin;
+  return pin;
 }
 
 rd_dim_rule rd_follows(int loop) {
   return (rd_dim_rule){.first_loop = loop, .loop_count = 1};
 }
 
-rd_slot *rd_follow_all(rd_graph *graph, rd_slot *slot) {
-  for (int d = 0; d < slot->tensor->dim_count; d++) {
-    if (d == slot->node->loops.count)
-      rd_add_loop(graph, slot->node, (rd_loop){.extent = slot->tensor->extents[d]});
-    slot->dims[d] = rd_follows(d);
+rd_pin *rd_follow_all(rd_graph *graph, rd_pin *pin) {
+  for (int d = 0; d < pin->tensor->dim_count; d++) {
+    if (d == pin->node->loops.count)
+      rd_add_loop(graph, pin->node, (rd_loop){.extent = pin->tensor->extents[d]});
+    pin->dims[d] = rd_follows(d);
   }
-  return slot;
-}
-
-static MlirAttribute annotation_field(rd_graph *graph, const rd_node *node, const char *name) {
-  if (node->kind == RD_NODE_ANNOTATE)
-    return rd_attribute(node->op, name);
-  return rd_port_attribute(graph->function, node->kind == RD_NODE_RESULT ? RD_RESULT : RD_ARGUMENT,
-                           node->port, rd_format(graph->arena, "redist.%s", name));
-}
-
-static void read_replicated(rd_graph *graph, const rd_node *node, rd_annotation *annotation) {
-  const char *text = rd_string_of(graph->ir, annotation_field(graph, node, "replicated"));
-  if (!text || !*text)
-    return;
-  const redist_mesh *mesh = annotation->tiling->layout.mesh;
-  redist_error error;
-  rd_scanner scanner = rd_scan(graph->arena, text, strlen(text), &error);
-  do {
-    redist_part part = rd_scan_part(&scanner, mesh);
-    if (scanner.status == REDIST_OK)
-      rd_parts_add(&annotation->replicated, mesh, part);
-  } while (rd_scan_accept(&scanner, ","));
-  if (rd_scan_finish(&scanner) != REDIST_OK)
-    rd_op_error(graph->ir, node->op, "in `replicated`: %s", error.message);
-}
-
-static void note_layout(rd_graph *graph, const redist_layout *layout, const redist_mesh *mesh) {
-  for (int d = 0; d < layout->dim_count; d++)
-    if (layout->dims[d].split == REDIST_SPLIT_TRAILING)
-      graph->store.rule = REDIST_SPLIT_TRAILING;
-  for (int m = 0; m < graph->meshes.count; m++)
-    if (graph->meshes.items[m] == mesh)
-      return;
-  RD_PUSH(graph->arena, &graph->meshes, mesh);
-}
-
-static bool sizes_are_named(const rd_tensor *tensor) {
-  for (int d = 0; d < tensor->dim_count; d++)
-    if (tensor->extents[d] == REDIST_DYNAMIC)
-      return false;
-  return true;
-}
-
-static bool fits(const redist_layout *layout, const rd_tensor *tensor) {
-  for (int d = 0; d < layout->dim_count && d < tensor->dim_count; d++)
-    if (layout->dims[d].extent != REDIST_DYNAMIC && layout->dims[d].extent != tensor->extents[d])
-      return false;
-  return layout->dim_count == tensor->dim_count;
-}
-
-void rd_read_annotation(rd_graph *graph, rd_node *node) {
-  MlirAttribute text = annotation_field(graph, node, "layout");
-  const rd_tensor *tensor = node->slots.items[0]->tensor;
-  if (mlirAttributeIsNull(text) || !sizes_are_named(tensor))
-    return;
-  const redist_layout *layout = rd_layout_of_attribute(graph->ir, node->op, text);
-  if (!layout)
-    return;
-  if (!fits(layout, tensor)) {
-    rd_op_error(graph->ir, node->op, "the layout %s does not fit %s",
-                rd_attribute_text(graph->ir, text),
-                rd_type_text(graph->ir, mlirValueGetType(tensor->value)));
-    return;
-  }
-  rd_annotation *annotation = RD_NEW(graph->arena, rd_annotation, 1);
-  annotation->tiling = rd_tiling_of_layout(&graph->store, layout, tensor->extents);
-  annotation->priorities = rd_integers_of(graph->ir, annotation_field(graph, node, "priorities"));
-  rd_integers open = rd_integers_of(graph->ir, annotation_field(graph, node, "open"));
-  for (int i = 0; i < open.count && !annotation->tiling->overlaps; i++)
-    if (open.items[i] >= 0 && open.items[i] < layout->dim_count)
-      annotation->open |= 1U << open.items[i];
-  read_replicated(graph, node, annotation);
-  note_layout(graph, layout, annotation->tiling->layout.mesh);
-  node->annotation = annotation;
-}
-
-/* One node for each tensor that control flow passes on; NULL for scalars. */
-static rd_node **add_carried(rd_graph *graph, MlirOperation op, rd_values values) {
-  rd_node **nodes = RD_NEW(graph->arena, rd_node *, values.count + 1);
-  for (int i = 0; i < values.count; i++)
-    if (rd_is_tensor(values.items[i])) {
-      nodes[i] = rd_add_node(graph, RD_NODE_CARRIED, op);
-      nodes[i]->moves = true;
-    }
-  return nodes;
-}
-
-static void carry_in(rd_graph *graph, rd_node **nodes, MlirOperation user, int first) {
-  for (int i = first; i < mlirOperationGetNumOperands(user); i++)
-    if (nodes[i - first])
-      rd_follow_all(graph, rd_add_read(graph, nodes[i - first], user, i));
-}
-
-static void carry_out(rd_graph *graph, rd_node **nodes, rd_values values, int first) {
-  for (int i = first; i < values.count; i++)
-    if (nodes[i - first])
-      rd_follow_all(graph, rd_add_make(graph, nodes[i - first], values.items[i]));
-}
-
-static void add_block(rd_graph *graph, MlirBlock block);
-
-/* The block's arguments come from the nodes `from`, and its terminator feeds the nodes `to`. */
-static void add_region(rd_graph *graph, MlirBlock block, double trips, rd_node **from,
-                       rd_node **to) {
-  if (mlirBlockIsNull(block))
-    return;
-  double runs = graph->runs;
-  graph->runs = runs * trips < most_runs ? runs * trips : most_runs;
-  MlirOperation terminator = mlirBlockGetTerminator(block);
-  carry_out(graph, from, rd_arguments(graph->ir, block),
-            rd_op_is(mlirBlockGetParentOperation(block), "scf.for"));
-  add_block(graph, block);
-  carry_in(graph, to, terminator, rd_op_is(terminator, "scf.condition"));
-  graph->runs = runs;
-}
-
-static void add_control_flow(rd_graph *graph, MlirOperation op) {
-  rd_values results = rd_results(graph->ir, op);
-  rd_node **leaving = add_carried(graph, op, results);
-  double trips = rd_expected_trips(op);
-  if (rd_op_is(op, "scf.while")) {
-    rd_node **entering = add_carried(graph, op, rd_operands(graph->ir, op));
-    carry_in(graph, entering, op, 0);
-    add_region(graph, rd_body(op, 0), trips, entering, leaving);
-    add_region(graph, rd_body(op, 1), trips, leaving, entering);
-  } else {
-    if (rd_op_is(op, "scf.for"))
-      carry_in(graph, leaving, op, 3);
-    for (int r = 0; r < mlirOperationGetNumRegions(op); r++)
-      add_region(graph, rd_body(op, r), trips, leaving, leaving);
-  }
-  carry_out(graph, leaving, results, 0);
-}
-
-static void add_block(rd_graph *graph, MlirBlock block) {
-  rd_ops ops = rd_block_ops(graph->ir, block);
-  for (int i = 0; i + 1 < ops.count; i++) {
-    if (rd_is_loop(ops.items[i]) || rd_op_is(ops.items[i], "scf.if"))
-      add_control_flow(graph, ops.items[i]);
-    else
-      rd_apply_rule(graph, ops.items[i]);
-  }
-}
-
-static void add_ports(rd_graph *graph, rd_node_kind kind, MlirOperation op, rd_values values) {
-  for (int i = 0; i < values.count; i++) {
-    if (!rd_is_tensor(values.items[i]))
-      continue;
-    rd_node *node = rd_add_node(graph, kind, op);
-    node->port = i;
-    rd_follow_all(graph, kind == RD_NODE_ARGUMENT ? rd_add_make(graph, node, values.items[i])
-                                                  : rd_add_read(graph, node, op, i));
-    rd_read_annotation(graph, node);
-  }
-}
-
-static void mark_live(rd_graph *graph) {
-  RD_VECTOR(rd_node *) waiting = {0};
-  for (int n = 0; n < graph->nodes.count; n++) {
-    rd_node *node = graph->nodes.items[n];
-    node->live = node->kind == RD_NODE_ARGUMENT || node->kind == RD_NODE_RESULT ||
-                 node->kind == RD_NODE_CARRIED || node->kind == RD_NODE_OPAQUE;
-    if (node->live)
-      RD_PUSH(graph->arena, &waiting, node);
-  }
-  while (waiting.count) {
-    rd_slots slots = waiting.items[--waiting.count]->slots;
-    for (int s = 0; s < slots.count; s++) {
-      rd_node *maker = slots.items[s]->tensor->maker->node;
-      if (!maker->live) {
-        maker->live = true;
-        RD_PUSH(graph->arena, &waiting, maker);
-      }
-    }
-  }
-}
-
-static void link_readers(rd_graph *graph) {
-  int kept = 0;
-  for (int r = 0; r < graph->reads.count; r++) {
-    rd_slot *slot = graph->reads.items[r];
-    if (rd_node_is_placed(slot->node)) {
-      graph->reads.items[kept++] = slot;
-      RD_PUSH(graph->arena, &slot->tensor->readers, slot);
-    }
-  }
-  graph->reads.count = kept;
-}
-
-static bool check_node(rd_graph *graph, const rd_node *node) {
-  for (int s = 0; s < node->slots.count; s++) {
-    rd_tensor *tensor = node->slots.items[s]->tensor;
-    if (!sizes_are_named(tensor))
-      return rd_op_error(graph->ir, node->op,
-                         "a size of %s must follow from the sizes of the arguments, by +, -, * and "
-                         "division by a constant",
-                         rd_type_text(graph->ir, mlirValueGetType(tensor->value)));
-    if (!tensor->element)
-      tensor->element = rd_element_of_type(graph->ir, node->op, mlirValueGetType(tensor->value));
-    if (!tensor->element)
-      return false;
-    if (tensor->dim_count > REDIST_MAX_DIMS || node->loops.count > REDIST_MAX_DIMS)
-      return rd_op_error(graph->ir, node->op, "an op may have at most %d dimensions or loops",
-                         REDIST_MAX_DIMS);
-  }
-  return true;
-}
-
-static const redist_mesh *line_mesh(rd_graph *graph, int64_t size) {
-  redist_axis axis = {"world", size};
-  redist_mesh mesh = {1, RD_COPY(graph->arena, redist_axis, &axis, 1), NULL};
-  return rd_store_mesh(&graph->store, RD_COPY(graph->arena, redist_mesh, &mesh, 1));
-}
-
-static const redist_mesh *find_world(rd_graph *graph) {
-  if (graph->meshes.count == 1)
-    return graph->meshes.items[0];
-  int64_t span = 0;
-  for (int m = 0; m < graph->meshes.count; m++) {
-    if (!rd_mesh_is_static(graph->meshes.items[m]))
-      return line_mesh(graph, REDIST_DYNAMIC);
-    span = rd_max(span, redist_mesh_span(graph->meshes.items[m]));
-  }
-  for (int m = 0; m < graph->meshes.count; m++)
-    if (redist_mesh_size(graph->meshes.items[m]) == span)
-      return graph->meshes.items[m];
-  return line_mesh(graph, span);
-}
-
-rd_graph *rd_graph_build(rd_ir *ir, MlirOperation function, const rd_transform_options *options) {
-  rd_graph *graph = RD_NEW(ir->arena, rd_graph, 1);
-  *graph = (rd_graph){.ir = ir, .arena = ir->arena, .options = options, .function = function};
-  graph->tensor_of = graph->bodies = graph->choices = graph->changes = graph->plans =
-      graph->tile_types = (rd_map){.arena = ir->arena};
-  graph->store = rd_store_create(ir->arena);
-  graph->runs = 1;
-  graph->reproducible = !mlirAttributeIsNull(
-      rd_attribute(mlirOperationGetParentOperation(function), "redist.reproducible"));
-  int errors = ir->error_count;
-  if (!rd_sizes_solve(ir, function, &graph->sizes) || !rd_sizes_apply(&graph->sizes, function))
-    return NULL;
-  MlirBlock body = rd_body(function, 0);
-  MlirOperation terminator = mlirBlockGetTerminator(body);
-  add_ports(graph, RD_NODE_ARGUMENT, function, rd_arguments(ir, body));
-  add_block(graph, body);
-  add_ports(graph, RD_NODE_RESULT, terminator, rd_operands(ir, terminator));
-  if (ir->error_count != errors)
-    return NULL;
-  mark_live(graph);
-  link_readers(graph);
-  for (int n = 0; n < graph->nodes.count; n++)
-    if (graph->nodes.items[n]->live && !check_node(graph, graph->nodes.items[n]))
-      return NULL;
-  if (graph->meshes.count == 0)
-    RD_PUSH(ir->arena, &graph->meshes, line_mesh(graph, 1));
-  graph->world = find_world(graph);
-  return graph;
-}
-
-rd_ops rd_global_functions(rd_ir *ir, MlirOperation module) {
-  rd_ops functions = rd_functions(ir, module), global = {0};
-  if (rd_is_per_rank(module))
-    return global;
-  for (int f = 0; f < functions.count; f++) {
-    MlirBlock body = rd_body(functions.items[f], 0);
-    if (mlirBlockIsNull(body))
-      continue;
-    if (mlirBlockIsNull(mlirBlockGetNextInRegion(body)))
-      RD_PUSH(ir->arena, &global, functions.items[f]);
-    else
-      rd_op_error(ir, functions.items[f], "a function must have one block; use scf ops to branch");
-  }
-  return global;
+  return pin;
 }
 
 bool rd_node_is_placed(const rd_node *node) {
   return node->live && !node->remake_ops;
 }
 
-bool rd_slot_is_shifted(const rd_slot *slot) {
-  for (int d = 0; d < slot->tensor->dim_count; d++)
-    if (slot->dims[d].shifted)
+bool rd_pin_is_shifted(const rd_pin *pin) {
+  for (int d = 0; d < pin->tensor->dim_count; d++)
+    if (pin->dims[d].shifted)
+      return true;
+  return false;
+}
+
+bool rd_sizes_are_named(const rd_tensor *tensor) {
+  for (int d = 0; d < tensor->dim_count; d++)
+    if (tensor->extents[d] == REDIST_DYNAMIC)
+      return false;
+  return true;
+}
+
+bool rd_is_listed(rd_integers list, int64_t item) {
+  for (int i = 0; i < list.count; i++)
+    if (list.items[i] == item)
       return true;
   return false;
 }

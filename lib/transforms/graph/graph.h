@@ -33,10 +33,10 @@ typedef struct {
   rd_reach reach;
 } rd_dim_rule;
 
-/* Where a node reads or makes a tensor. */
+/* A pin is one place where a node reads or makes a tensor. */
 typedef struct {
   rd_node *node;
-  int index; /* Among the node's slots. */
+  int index; /* Among the node's pins. */
   rd_tensor *tensor;
   rd_dim_rule *dims;
   bool makes;
@@ -46,9 +46,9 @@ typedef struct {
   redist_reduction reduction;
   bool flexible;         /* A tile with more cells than it reads will do. */
   const rd_tiling *held; /* While partitioning: the tile that it was given. */
-} rd_slot;
+} rd_pin;
 
-typedef RD_VECTOR(rd_slot *) rd_slots;
+typedef RD_VECTOR(rd_pin *) rd_pins;
 
 /* What becomes of a split reducing loop. */
 typedef enum {
@@ -84,7 +84,7 @@ struct rd_node {
   MlirOperation op;
   int port; /* The number of an argument or a result. */
   RD_VECTOR(rd_loop) loops;
-  rd_slots slots;
+  rd_pins pins;
   rd_fold fold;
   bool moves;      /* It only moves cells, so any pending reduction passes through. */
   bool transposes; /* Repeating it costs what moving its data does, so it is never gathered for. */
@@ -95,7 +95,7 @@ struct rd_node {
   double first_work; /* On each rank, before the search. */
   double runs;       /* How often it runs. */
   const rd_annotation *annotation;
-  uint32_t *linear; /* For each set of slots, the reductions that may stay pending. */
+  uint32_t *linear; /* For each set of pins, the reductions that may stay pending. */
   const rd_choice *choice;
 };
 
@@ -113,8 +113,8 @@ struct rd_tensor {
   const int64_t *extents;
   const redist_element *element;
   double runs;
-  rd_slot *maker;
-  rd_slots readers;
+  rd_pin *maker;
+  rd_pins readers;
   RD_VECTOR(rd_want) wants;
 };
 
@@ -131,32 +131,29 @@ typedef struct {
   rd_map choices, changes, plans, tile_types; /* What has been worked out before. */
   RD_VECTOR(rd_node *) nodes;                 /* In program order, as are the next two. */
   RD_VECTOR(rd_tensor *) tensors;
-  rd_slots reads;
+  rd_pins reads;
   RD_VECTOR(const redist_mesh *) meshes; /* Never empty. */
   const redist_mesh *world;              /* Has every rank that any of them has. */
   double runs;                           /* Of the block being read. */
   double ample_bytes;                    /* A tile beyond this size raises the peak memory. */
 } rd_graph;
 
-/* NULL after an error. */
-rd_graph *rd_graph_build(rd_ir *ir, MlirOperation function, const rd_transform_options *options);
-/* The functions that have a body and are not yet in the per-rank form. */
-rd_ops rd_global_functions(rd_ir *ir, MlirOperation module);
 /* Whether it takes part in the choice of layouts. */
 bool rd_node_is_placed(const rd_node *node);
 
-bool rd_slot_is_shifted(const rd_slot *slot);
+bool rd_pin_is_shifted(const rd_pin *pin);
+/* Whether each extent is a number or a size parameter. */
+bool rd_sizes_are_named(const rd_tensor *tensor);
 
-/* For rules. A new slot needs all its dimensions whole. */
+/* For rules. A new pin needs all its dimensions whole. */
 rd_node *rd_add_node(rd_graph *graph, rd_node_kind kind, MlirOperation op);
 int rd_add_loop(rd_graph *graph, rd_node *node, rd_loop loop);
 rd_tensor *rd_tensor_of(rd_graph *graph, MlirValue value);
-rd_slot *rd_add_read(rd_graph *graph, rd_node *node, MlirOperation user, int operand);
-rd_slot *rd_add_make(rd_graph *graph, rd_node *node, MlirValue value);
+rd_pin *rd_add_read(rd_graph *graph, rd_node *node, MlirOperation user, int operand);
+rd_pin *rd_add_make(rd_graph *graph, rd_node *node, MlirValue value);
 rd_dim_rule rd_follows(int loop);
+bool rd_is_listed(rd_integers list, int64_t item);
 /* Dimension d follows loop d; the loops are added if the node has none. */
-rd_slot *rd_follow_all(rd_graph *graph, rd_slot *slot);
-/* Gives the node the annotation that its op, argument or result has, if any. */
-void rd_read_annotation(rd_graph *graph, rd_node *node);
+rd_pin *rd_follow_all(rd_graph *graph, rd_pin *pin);
 
 #endif

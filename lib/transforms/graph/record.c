@@ -82,7 +82,7 @@ static MlirAttribute result_layouts(rd_graph *graph, MlirOperation op) {
   attribute_list layouts = {0};
   for (int i = 0; i < mlirOperationGetNumResults(op); i++)
     if (rd_is_tensor(rd_result(op, i))) {
-      const rd_tiling *tiling = rd_slot_tiling(rd_tensor_of(graph, rd_result(op, i))->maker);
+      const rd_tiling *tiling = rd_pin_tiling(rd_tensor_of(graph, rd_result(op, i))->maker);
       RD_PUSH(graph->arena, &layouts, rd_layout_attribute(graph->ir, &tiling->layout));
     }
   return array_of(graph->ir, layouts);
@@ -92,9 +92,9 @@ static MlirAttribute pending_operands(rd_graph *graph, const rd_node *node) {
   if (node->moves || !node->choice->pending)
     return mlirAttributeGetNull();
   rd_integers operands = {0};
-  for (int s = 0; s < node->slots.count; s++)
+  for (int s = 0; s < node->pins.count; s++)
     if (node->choice->pending >> s & 1)
-      RD_PUSH(graph->arena, &operands, node->slots.items[s]->operand);
+      RD_PUSH(graph->arena, &operands, node->pins.items[s]->operand);
   return rd_integers_attribute(graph->ir, operands);
 }
 
@@ -133,9 +133,9 @@ void rd_write_choices(rd_graph *graph) {
 static uint32_t read_pending(rd_graph *graph, const rd_node *node) {
   rd_integers operands = rd_integers_of(graph->ir, rd_attribute(node->op, "redist.pending"));
   uint32_t pending = 0;
-  for (int s = 0; s < node->slots.count && s < 32; s++)
+  for (int s = 0; s < node->pins.count && s < 32; s++)
     for (int i = 0; i < operands.count; i++)
-      if (!node->slots.items[s]->makes && node->slots.items[s]->operand == operands.items[i])
+      if (!node->pins.items[s]->makes && node->pins.items[s]->operand == operands.items[i])
         pending |= 1U << s;
   return pending;
 }

@@ -5,7 +5,7 @@
 
 #include "layout/compare.h"
 #include "layout/print.h"
-#include "plan/estimate.h"
+#include "plan/nominal.h"
 #include "support/checked.h"
 
 rd_store rd_store_create(redist_arena *arena) {

@@ -1,8 +1,10 @@
 /* Folds over a split loop whose combiner MPI does not know. Neither way gathers the array. */
-#include "transforms/graph/algebra.h"
+#include "transforms/partition/local_fold.h"
+
+#include "transforms/analysis/algebra.h"
 #include "transforms/partition/tiles.h"
 
-static const rd_slot *result_slot(rd_graph *graph, const rd_node *node, int index) {
+static const rd_pin *result_pin(rd_graph *graph, const rd_node *node, int index) {
   return rd_tensor_of(graph, rd_result(node->op, index))->maker;
 }
 
@@ -70,7 +72,7 @@ static void relay(rd_graph *graph, const rd_node *node) {
     mlirValueReplaceAllUsesOfWith(results.items[r], rd_result(loop, r));
     mlirOperationSetOperand(op, inputs + r, mlirBlockGetArgument(body, 1 + r));
     RD_PUSH(ir->arena, &shared,
-            share(&site, results.items[r], rd_slot_tiling(result_slot(graph, node, r)), blocks,
+            share(&site, results.items[r], rd_pin_tiling(result_pin(graph, node, r)), blocks,
                   mlirBlockGetArgument(body, 0)));
   }
   rd_build(&site.builder, (rd_op_spec){.name = "scf.yield", .operands = shared});
@@ -140,7 +142,7 @@ static void gather_and_fold(rd_graph *graph, const rd_node *node) {
   rd_site site = rd_site_before(graph, node->op, node->op);
   rd_generic generic = rd_generic_read(ir, node->op);
   const rd_cut *blocks = block_numbers(graph, node->choice);
-  const rd_tiling *result = rd_slot_tiling(result_slot(graph, node, 0));
+  const rd_tiling *result = rd_pin_tiling(result_pin(graph, node, 0));
   const rd_tiling *own_row = with_leading(&graph->store, result, blocks);
   const rd_tiling *all_rows = with_leading(
       &graph->store, result, rd_cut_whole(&graph->store, blocks->mesh, blocks->dim.extent));

@@ -1,5 +1,8 @@
 /* A linalg.generic on one rank's tiles: its results, loop indices and lookups. */
-#include "transforms/graph/algebra.h"
+#include "transforms/partition/local_generic.h"
+
+#include "transforms/analysis/algebra.h"
+#include "transforms/partition/local_subscripts.h"
 #include "transforms/partition/tiles.h"
 
 static rd_ops globalize_indices(rd_graph *graph, const rd_choice *choice, MlirOperation op) {
@@ -43,7 +46,7 @@ static void guard_lookup(rd_graph *graph, MlirOperation lookup, MlirValue owned)
   build_scf_yield(&absent, rd_build_neutral(&absent, mlirValueGetType(cell), reduction));
 }
 
-static void localize_lookup(rd_graph *graph, const rd_slot *table) {
+static void localize_lookup(rd_graph *graph, const rd_pin *table) {
   MlirOperation lookup = table->user;
   rd_builder builder = rd_before(graph->ir, lookup);
   MlirValue owned = {0};
@@ -69,16 +72,16 @@ static void localize_lookup(rd_graph *graph, const rd_slot *table) {
 static void localize_outputs(rd_graph *graph, const rd_node *node, const rd_choice *choice,
                              MlirOperation op, int input_count) {
   rd_site site = rd_site_before(graph, op, op);
-  for (int s = 0; s < node->slots.count; s++) {
-    const rd_slot *slot = node->slots.items[s], *previous = node->slots.items[s ? s - 1 : 0];
-    if (!slot->makes)
+  for (int s = 0; s < node->pins.count; s++) {
+    const rd_pin *pin = node->pins.items[s], *previous = node->pins.items[s ? s - 1 : 0];
+    if (!pin->makes)
       continue;
-    MlirValue result = rd_result(op, slot->operand - input_count);
-    if (previous->makes || previous->operand != slot->operand)
+    MlirValue result = rd_result(op, pin->operand - input_count);
+    if (previous->makes || previous->operand != pin->operand)
       mlirOperationSetOperand(
-          op, slot->operand,
+          op, pin->operand,
           rd_build_empty_tile(&site, choice->tilings[s], mlirValueGetType(result)));
-    mlirValueSetType(result, mlirValueGetType(rd_operand(op, slot->operand)));
+    mlirValueSetType(result, mlirValueGetType(rd_operand(op, pin->operand)));
   }
 }
 
@@ -87,13 +90,13 @@ void rd_localize_generic(rd_graph *graph, const rd_node *node, const rd_choice *
   localize_outputs(graph, node, choice, op,
                    (int)(mlirOperationGetNumOperands(op) - mlirOperationGetNumResults(op)));
   rd_ops indices = globalize_indices(graph, choice, op);
-  for (int s = 0; s < node->slots.count; s++)
-    if (!node->slots.items[s]->makes && rd_op_is(node->slots.items[s]->user, "tensor.extract"))
-      localize_lookup(graph, node->slots.items[s]);
+  for (int s = 0; s < node->pins.count; s++)
+    if (!node->pins.items[s]->makes && rd_op_is(node->pins.items[s]->user, "tensor.extract"))
+      localize_lookup(graph, node->pins.items[s]);
   for (int i = 0; i < indices.count; i++)
     if (!rd_is_used(rd_result(indices.items[i], 0)))
       mlirOperationDestroy(indices.items[i]);
-  for (int s = 0; s < node->slots.count; s++)
-    if (rd_slot_is_shifted(node->slots.items[s]))
-      rd_localize_subscripts(graph, node->slots.items[s]);
+  for (int s = 0; s < node->pins.count; s++)
+    if (rd_pin_is_shifted(node->pins.items[s]))
+      rd_localize_subscripts(graph, node->pins.items[s]);
 }

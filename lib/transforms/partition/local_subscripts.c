@@ -1,5 +1,7 @@
 /* Subscripts into windows and halos. A tile starts at the lowest index that its block reads, so
  * with u in `[12{x} halo(1,1)]`, the global u[i - 1] and u[i + 1] become u[i] and u[i + 2]. */
+#include "transforms/partition/local_subscripts.h"
+
 #include <mlir-c/AffineMap.h>
 
 #include "support/checked.h"
@@ -11,11 +13,11 @@ static int64_t backward_sweep(const rd_cut *held) {
                                 : 0;
 }
 
-static rd_subscript local_subscript(rd_ir *ir, const rd_slot *slot, int dim, rd_subscript global,
+static rd_subscript local_subscript(rd_ir *ir, const rd_pin *pin, int dim, rd_subscript global,
                                     int loop_count) {
-  const rd_loop *loops = slot->node->loops.items;
-  const rd_cut *held = slot->held->cuts[dim];
-  rd_dim_rule rule = slot->dims[dim];
+  const rd_loop *loops = pin->node->loops.items;
+  const rd_cut *held = pin->held->cuts[dim];
+  rd_dim_rule rule = pin->dims[dim];
   /* Another reader of a shared halo may have widened a dimension that this one reads plainly. */
   if (!rule.shifted && !held->readers)
     return global;
@@ -48,16 +50,15 @@ static MlirValue build_subscript(rd_builder *body, rd_subscript subscript, int l
 }
 
 /* No affine map can say that, so the body looks the cell up, and the map reads the first cell. */
-static void read_by_lookup(rd_ir *ir, const rd_slot *slot, rd_subscript *subscripts,
-                           int loop_count) {
-  MlirValue tile = rd_operand(slot->user, slot->operand);
-  MlirValue argument = mlirBlockGetArgument(rd_body(slot->user, 0), slot->operand);
-  rd_builder outside = rd_before(ir, slot->user);
-  rd_builder body = rd_before(ir, mlirBlockGetFirstOperation(rd_body(slot->user, 0)));
+static void read_by_lookup(rd_ir *ir, const rd_pin *pin, rd_subscript *subscripts, int loop_count) {
+  MlirValue tile = rd_operand(pin->user, pin->operand);
+  MlirValue argument = mlirBlockGetArgument(rd_body(pin->user, 0), pin->operand);
+  rd_builder outside = rd_before(ir, pin->user);
+  rd_builder body = rd_before(ir, mlirBlockGetFirstOperation(rd_body(pin->user, 0)));
   rd_values operands = {0};
   RD_PUSH(ir->arena, &operands, tile);
-  for (int d = 0; d < slot->tensor->dim_count; d++) {
-    const rd_cut *held = slot->held->cuts[d];
+  for (int d = 0; d < pin->tensor->dim_count; d++) {
+    const rd_cut *held = pin->held->cuts[d];
     rd_subscript subscript = subscripts[d];
     if (!depends_on_rank(held)) {
       RD_PUSH(ir->arena, &operands, build_subscript(&body, subscript, loop_count));
@@ -83,23 +84,23 @@ static void set_map(rd_ir *ir, MlirOperation op, int operand, MlirAffineMap map)
   rd_set_attribute(op, "indexing_maps", mlirArrayAttrGet(ir->context, count, maps));
 }
 
-void rd_localize_subscripts(rd_graph *graph, const rd_slot *slot) {
+void rd_localize_subscripts(rd_graph *graph, const rd_pin *pin) {
   rd_ir *ir = graph->ir;
   MlirAffineMap map = mlirAffineMapAttrGetValue(
-      mlirArrayAttrGetElement(rd_attribute(slot->user, "indexing_maps"), slot->operand));
-  int loop_count = (int)mlirAffineMapGetNumDims(map), dim_count = slot->tensor->dim_count;
+      mlirArrayAttrGetElement(rd_attribute(pin->user, "indexing_maps"), pin->operand));
+  int loop_count = (int)mlirAffineMapGetNumDims(map), dim_count = pin->tensor->dim_count;
   rd_subscript subscripts[REDIST_MAX_DIMS];
   bool affine = true;
   for (int d = 0; d < dim_count; d++) {
     rd_subscript global = rd_subscript_of(ir, mlirAffineMapGetResult(map, d), loop_count);
-    subscripts[d] = local_subscript(ir, slot, d, global, loop_count);
-    affine &= !depends_on_rank(slot->held->cuts[d]);
+    subscripts[d] = local_subscript(ir, pin, d, global, loop_count);
+    affine &= !depends_on_rank(pin->held->cuts[d]);
   }
   if (!affine)
-    read_by_lookup(ir, slot, subscripts, loop_count);
+    read_by_lookup(ir, pin, subscripts, loop_count);
   MlirAffineExpr results[REDIST_MAX_DIMS];
   for (int d = 0; d < dim_count; d++)
     results[d] = subscripts[d].expression;
-  set_map(ir, slot->user, slot->operand,
+  set_map(ir, pin->user, pin->operand,
           mlirAffineMapGet(ir->context, loop_count, 0, dim_count, results));
 }

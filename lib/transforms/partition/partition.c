@@ -1,10 +1,14 @@
 /* The redist-partition pass. It works in place: tensors become tiles, steps go in before their
  * readers, and then each op is made local. */
 #include "dialect/dialect.h"
-#include "transforms/graph/loops.h"
+#include "transforms/analysis/loops.h"
 #include "transforms/graph/record.h"
-#include "transforms/graph/routes.h"
+#include "transforms/partition/local_fold.h"
+#include "transforms/partition/local_generic.h"
+#include "transforms/partition/remake.h"
 #include "transforms/partition/tiles.h"
+#include "transforms/prices/supply.h"
+#include "transforms/rules/build.h"
 
 typedef struct {
   const rd_tiling *tiling;
@@ -13,13 +17,13 @@ typedef struct {
 } copy;
 
 typedef struct {
-  bool routed;
-  rd_routes routes;
+  bool supplied;
+  rd_supply supply;
   RD_VECTOR(copy) copies; /* The tiles built so far. */
-} supply;
+} stockroom;
 
 static const rd_tiling *made_tiling(const rd_tensor *tensor) {
-  return tensor->maker->node->remake_ops ? NULL : rd_slot_tiling(tensor->maker);
+  return tensor->maker->node->remake_ops ? NULL : rd_pin_tiling(tensor->maker);
 }
 
 static bool encloses(MlirBlock outer, MlirBlock block) {
@@ -28,7 +32,7 @@ static bool encloses(MlirBlock outer, MlirBlock block) {
   return !mlirBlockIsNull(block);
 }
 
-static MlirValue obtain(rd_site *site, const rd_tensor *tensor, supply *stock,
+static MlirValue obtain(rd_site *site, const rd_tensor *tensor, stockroom *stock,
                         const rd_tiling *tiling) {
   if (tiling == made_tiling(tensor))
     return tensor->value;
@@ -38,7 +42,7 @@ static MlirValue obtain(rd_site *site, const rd_tensor *tensor, supply *stock,
       return stock->copies.items[c].tile;
   MlirValue tile;
   if (made_tiling(tensor)) {
-    const rd_leg *leg = stock->routes.legs.items;
+    const rd_leg *leg = stock->supply.legs.items;
     while (leg->to != tiling)
       leg++;
     tile = rd_build_change(site, obtain(site, tensor, stock, leg->from), leg->from, tiling);
@@ -49,20 +53,20 @@ static MlirValue obtain(rd_site *site, const rd_tensor *tensor, supply *stock,
   return tile;
 }
 
-static void serve(rd_graph *graph, rd_slot *slot, supply *stock) {
-  const rd_tensor *tensor = slot->tensor;
-  if (!stock->routed)
-    rd_route(graph, tensor, made_tiling(tensor), &stock->routes);
-  stock->routed = true;
-  slot->held = stock->routes.served.items[rd_find_want(slot, rd_slot_tiling(slot))];
-  MlirOperation reader = slot->node->kind == RD_NODE_GENERIC ? slot->node->op : slot->user;
+static void serve(rd_graph *graph, rd_pin *pin, stockroom *stock) {
+  const rd_tensor *tensor = pin->tensor;
+  if (!stock->supplied)
+    rd_find_supply(graph, tensor, made_tiling(tensor), &stock->supply);
+  stock->supplied = true;
+  pin->held = stock->supply.served.items[rd_find_want(pin, rd_pin_tiling(pin))];
+  MlirOperation reader = pin->node->kind == RD_NODE_GENERIC ? pin->node->op : pin->user;
   /* A fill is made afresh beside each reader, which can then overwrite it or fuse it. */
   bool afresh = !made_tiling(tensor) && tensor->maker->node->kind != RD_NODE_CONSTANT;
   rd_site site =
       rd_site_before(graph, afresh ? reader : rd_hoisted_position(tensor->value, reader), reader);
-  mlirOperationSetOperand(slot->user, slot->operand,
-                          afresh ? rd_remake(&site, tensor, slot->held)
-                                 : obtain(&site, tensor, stock, slot->held));
+  mlirOperationSetOperand(pin->user, pin->operand,
+                          afresh ? rd_remake(&site, tensor, pin->held)
+                                 : obtain(&site, tensor, stock, pin->held));
 }
 
 static void localize(rd_graph *graph, const rd_node *node) {
@@ -74,7 +78,7 @@ static void localize(rd_graph *graph, const rd_node *node) {
   } else if (node->kind == RD_NODE_EXTEND) {
     rd_site site = rd_site_before(graph, node->op, node->op);
     rd_replace(node->op, RD_VALUES(rd_build_relabel(&site, rd_operand(node->op, 0),
-                                                    rd_slot_tiling(node->slots.items[0]))));
+                                                    rd_pin_tiling(node->pins.items[0]))));
   } else if (node->kind == RD_NODE_ANNOTATE) {
     if (rd_op_is(node->op, "redist.update_halo") && node->choice->work->overlaps)
       rd_note_source(graph->ir, node->op);
@@ -100,11 +104,11 @@ static void partition_function(rd_graph *graph) {
       mlirValueSetType(tensor->value, rd_type_of_tiling(graph, made_tiling(tensor),
                                                         mlirValueGetType(tensor->value)));
   }
-  supply *supplies = RD_NEW(graph->arena, supply, graph->tensors.count);
+  stockroom *stocks = RD_NEW(graph->arena, stockroom, graph->tensors.count);
   for (int r = 0; r < graph->reads.count; r++)
-    rd_count_reader(graph, graph->reads.items[r], rd_slot_tiling(graph->reads.items[r]), 1);
+    rd_count_reader(graph, graph->reads.items[r], rd_pin_tiling(graph->reads.items[r]), 1);
   for (int r = 0; r < graph->reads.count; r++)
-    serve(graph, graph->reads.items[r], &supplies[graph->reads.items[r]->tensor->index]);
+    serve(graph, graph->reads.items[r], &stocks[graph->reads.items[r]->tensor->index]);
   for (int n = 0; n < graph->nodes.count; n++)
     if (rd_node_is_placed(graph->nodes.items[n]))
       localize(graph, graph->nodes.items[n]);

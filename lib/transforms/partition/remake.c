@@ -1,6 +1,9 @@
 /* Empty tensors, constants, fills and iotas, made where they are read and in the layout wanted. */
-#include "transforms/graph/algebra.h"
-#include "transforms/partition/tiles.h"
+#include "transforms/partition/remake.h"
+
+#include "transforms/analysis/algebra.h"
+#include "transforms/graph/candidates.h"
+#include "transforms/partition/local_generic.h"
 
 /* A window of a tensor up to this size is cut from the whole, and not exchanged. */
 enum { SMALL_ELEMENTS = 1 << 16 };
@@ -24,7 +27,7 @@ static bool is_its_own_share(const rd_node *node, const rd_tiling *tiling) {
   for (int p = 0; p < layout->partial_count; p++)
     if (!rd_fill_survives(node->op, layout->partials[p].reduction))
       return false;
-  return node->slots.count == 1 && !tiling->overlaps;
+  return node->pins.count == 1 && !tiling->overlaps;
 }
 
 static const rd_choice *choose(rd_graph *graph, const rd_tensor *tensor, const rd_tiling *tiling) {
@@ -41,11 +44,10 @@ static MlirValue remake_generic(rd_site *site, const rd_tensor *tensor, const rd
   if (is_its_own_share(node, tiling))
     choice.tilings = &tiling;
   MlirOperation copy = mlirOperationClone(node->op);
-  for (int s = 0; s < node->slots.count; s++) {
-    const rd_slot *slot = node->slots.items[s];
-    if (!slot->makes)
-      mlirOperationSetOperand(copy, slot->operand,
-                              rd_remake(site, slot->tensor, choice.tilings[s]));
+  for (int s = 0; s < node->pins.count; s++) {
+    const rd_pin *pin = node->pins.items[s];
+    if (!pin->makes)
+      mlirOperationSetOperand(copy, pin->operand, rd_remake(site, pin->tensor, choice.tilings[s]));
   }
   rd_insert(&site->builder, copy);
   rd_localize_generic(site->graph, node, &choice, copy);

@@ -4,8 +4,8 @@
 #include "dialect/diagnostics.h"
 #include "ir/layouts.h"
 #include "layout/print.h"
-#include "transforms/graph/algebra.h"
-#include "transforms/graph/prices.h"
+#include "transforms/analysis/algebra.h"
+#include "transforms/prices/prices.h"
 
 rd_site rd_site_before(rd_graph *graph, MlirOperation position, MlirOperation cause) {
   rd_site site = {graph, rd_before(graph->ir, position), cause};

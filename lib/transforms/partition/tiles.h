@@ -32,14 +32,4 @@ MlirValue rd_build_index_map(rd_graph *graph, rd_builder *builder, const char *n
 MlirValue rd_build_masked(rd_site *site, MlirValue tile, const rd_tiling *to, const rd_cut *among,
                           MlirValue chosen, redist_reduction reduction);
 
-/* Rewrites `op`, the node's generic or a copy of it, whose slots already have their tiles. */
-void rd_localize_generic(rd_graph *graph, const rd_node *node, const rd_choice *choice,
-                         MlirOperation op);
-/* Points a generic's shifted subscripts into the window or halo that the slot was given. */
-void rd_localize_subscripts(rd_graph *graph, const rd_slot *slot);
-/* Completes a localized generic that folds a split loop with a combiner of its own. */
-void rd_fold_blocks(rd_graph *graph, const rd_node *node);
-/* Makes a cheap tensor anew. */
-MlirValue rd_remake(rd_site *site, const rd_tensor *tensor, const rd_tiling *tiling);
-
 #endif

@@ -1,12 +1,13 @@
 /* Local search over the whole function. One node's new choice seldom pays by itself, so a move
  * lets its neighbours follow, cheapest first and uphill if need be, and then keeps the best
  * prefix of those steps. A budget that grows with the function keeps the time linear. */
-#include "transforms/propagate/search.h"
+#include "transforms/propagate/improve.h"
 
 #include <stdlib.h>
 
-#include "transforms/graph/prices.h"
-#include "transforms/graph/routes.h"
+#include "transforms/graph/candidates.h"
+#include "transforms/prices/prices.h"
+#include "transforms/prices/supply.h"
 
 enum {
   BASE_BUDGET = 2000000, /* In layouts priced. */
@@ -46,7 +47,7 @@ typedef struct {
 typedef struct {
   rd_graph *graph;
   bill *bills; /* For each tensor. */
-  rd_routes routes;
+  rd_supply supply;
   RD_VECTOR(step) history; /* With each node's earlier choice. */
   RD_VECTOR(rebilling) rebillings;
   RD_VECTOR(step) frontier;
@@ -68,9 +69,9 @@ static bill bill_of(search *state, const rd_tensor *tensor) {
     return total;
   state->budget -= tensor->wants.count;
   size_t estimates = state->graph->changes.count;
-  rd_route(state->graph, tensor, rd_slot_tiling(tensor->maker), &state->routes);
-  for (int l = 0; l < state->routes.legs.count; l++) {
-    rd_leg leg = state->routes.legs.items[l];
+  rd_find_supply(state->graph, tensor, rd_pin_tiling(tensor->maker), &state->supply);
+  for (int l = 0; l < state->supply.legs.count; l++) {
+    rd_leg leg = state->supply.legs.items[l];
     total.price += tensor->runs * rd_change_price(state->graph, tensor, leg.from, leg.to);
     total.traffic += tensor->runs * rd_change_traffic(state->graph, leg.from, leg.to);
   }
@@ -79,11 +80,11 @@ static bill bill_of(search *state, const rd_tensor *tensor) {
 }
 
 static void set_choice(rd_graph *graph, rd_node *node, const rd_choice *choice) {
-  for (int s = 0; s < node->slots.count; s++) {
-    const rd_slot *slot = node->slots.items[s];
-    if (!slot->makes && choice->tilings[s] != node->choice->tilings[s]) {
-      rd_count_reader(graph, slot, node->choice->tilings[s], -1);
-      rd_count_reader(graph, slot, choice->tilings[s], 1);
+  for (int s = 0; s < node->pins.count; s++) {
+    const rd_pin *pin = node->pins.items[s];
+    if (!pin->makes && choice->tilings[s] != node->choice->tilings[s]) {
+      rd_count_reader(graph, pin, node->choice->tilings[s], -1);
+      rd_count_reader(graph, pin, choice->tilings[s], 1);
     }
   }
   node->choice = choice;
@@ -97,8 +98,8 @@ static double take_step(search *state, rd_node *node, const rd_choice *choice) {
   state->budget--;
   RD_PUSH(graph->arena, &state->history, (step){node, before, 0});
   set_choice(graph, node, choice);
-  for (int s = 0; s < node->slots.count; s++) {
-    const rd_tensor *tensor = node->slots.items[s]->tensor;
+  for (int s = 0; s < node->pins.count; s++) {
+    const rd_tensor *tensor = node->pins.items[s]->tensor;
     if (choice->tilings[s] == before->tilings[s])
       continue;
     bill *entry = &state->bills[tensor->index];
@@ -139,19 +140,18 @@ static void consider(search *state, rd_node *node, const rd_choice *choice, step
     *best = (step){node, choice, change};
 }
 
-/* Offers the slot's node a step that suits the tiling. */
-static void invite(search *state, const rd_slot *slot, const rd_tiling *tiling) {
-  rd_node *node = slot->node;
-  if (!is_free(node) || state->moved_in[node->index] == state->move ||
-      rd_slot_tiling(slot) == tiling)
+/* Offers the pin's node a step that suits the tiling. */
+static void invite(search *state, const rd_pin *pin, const rd_tiling *tiling) {
+  rd_node *node = pin->node;
+  if (!is_free(node) || state->moved_in[node->index] == state->move || rd_pin_tiling(pin) == tiling)
     return;
   step best = {0};
-  const rd_choice *adopted = rd_choice_adopt(state->graph, node->choice, slot, tiling, false);
+  const rd_choice *adopted = rd_choice_adopt(state->graph, node->choice, pin, tiling, false);
   consider(state, node, adopted, &best);
   if (state->effort.aligns)
-    consider(state, node, rd_choice_align(state->graph, adopted, slot, tiling), &best);
+    consider(state, node, rd_choice_align(state->graph, adopted, pin, tiling), &best);
   if (tiling->layout.partial_count || node->choice->pending)
-    consider(state, node, rd_choice_adopt(state->graph, node->choice, slot, tiling, true), &best);
+    consider(state, node, rd_choice_adopt(state->graph, node->choice, pin, tiling, true), &best);
   if (!best.choice)
     return;
   for (int f = 0; f < state->frontier.count; f++)
@@ -164,8 +164,8 @@ static void invite(search *state, const rd_slot *slot, const rd_tiling *tiling) 
 }
 
 static void invite_neighbours(search *state, const rd_node *node, const rd_choice *before) {
-  for (int s = 0; s < node->slots.count; s++) {
-    const rd_tensor *tensor = node->slots.items[s]->tensor;
+  for (int s = 0; s < node->pins.count; s++) {
+    const rd_tensor *tensor = node->pins.items[s]->tensor;
     const rd_tiling *tiling = node->choice->tilings[s];
     if (tensor->maker->node->remake_ops ||
         (tiling == before->tilings[s] && state->bills[tensor->index].traffic == 0))
@@ -223,24 +223,24 @@ static void propose(search *state, const rd_node *node, const rd_choice *choice)
     RD_PUSH(state->graph->arena, &state->candidates, choice);
 }
 
-static void propose_adoption(search *state, const rd_slot *slot, const rd_tiling *tiling) {
-  const rd_node *node = slot->node;
-  const rd_choice *adopted = rd_choice_adopt(state->graph, node->choice, slot, tiling, false);
+static void propose_adoption(search *state, const rd_pin *pin, const rd_tiling *tiling) {
+  const rd_node *node = pin->node;
+  const rd_choice *adopted = rd_choice_adopt(state->graph, node->choice, pin, tiling, false);
   propose(state, node, adopted);
   if (state->effort.aligns)
-    propose(state, node, rd_choice_align(state->graph, adopted, slot, tiling));
-  propose(state, node, rd_choice_adopt(state->graph, node->choice, slot, tiling, true));
+    propose(state, node, rd_choice_align(state->graph, adopted, pin, tiling));
+  propose(state, node, rd_choice_adopt(state->graph, node->choice, pin, tiling, true));
 }
 
 static void propose_adoptions(search *state, const rd_node *node) {
-  for (int s = 0; s < node->slots.count; s++) {
-    const rd_slot *slot = node->slots.items[s];
-    const rd_tensor *tensor = slot->tensor;
+  for (int s = 0; s < node->pins.count; s++) {
+    const rd_pin *pin = node->pins.items[s];
+    const rd_tensor *tensor = pin->tensor;
     if (tensor->maker->node->remake_ops)
       continue;
-    propose_adoption(state, slot, rd_slot_tiling(tensor->maker));
+    propose_adoption(state, pin, rd_pin_tiling(tensor->maker));
     for (int w = 0; w < tensor->wants.count && w < MAX_FOLLOWERS; w++)
-      propose_adoption(state, slot, tensor->wants.items[w].tiling);
+      propose_adoption(state, pin, tensor->wants.items[w].tiling);
   }
 }
 
@@ -272,8 +272,8 @@ static double stake_of(const search *state, const rd_node *node) {
   double stake = rd_choice_is_dear(state->graph, node, node->choice)
                      ? rd_choice_price(state->graph, node, node->choice)
                      : 0;
-  for (int s = 0; s < node->slots.count; s++)
-    stake += state->bills[node->slots.items[s]->tensor->index].traffic;
+  for (int s = 0; s < node->pins.count; s++)
+    stake += state->bills[node->pins.items[s]->tensor->index].traffic;
   return stake;
 }
 
@@ -321,7 +321,7 @@ void rd_improve(rd_graph *graph) {
                   .bills = RD_NEW(graph->arena, bill, graph->tensors.count),
                   .moved_in = RD_NEW(graph->arena, int, graph->nodes.count)};
   for (int r = 0; r < graph->reads.count; r++)
-    rd_count_reader(graph, graph->reads.items[r], rd_slot_tiling(graph->reads.items[r]), 1);
+    rd_count_reader(graph, graph->reads.items[r], rd_pin_tiling(graph->reads.items[r]), 1);
   rd_set_baseline(graph);
   for (int t = 0; t < graph->tensors.count; t++)
     state.bills[t] = bill_of(&state, graph->tensors.items[t]);

@@ -12,7 +12,7 @@ static int dimension_of(const rd_node *fft) {
 static bool is_static_fft(const rd_node *node) {
   if (!rd_op_is(node->op, "redist.fft") || !rd_node_is_placed(node))
     return false;
-  const rd_tensor *operand = node->slots.items[0]->tensor;
+  const rd_tensor *operand = node->pins.items[0]->tensor;
   for (int d = 0; d < operand->dim_count; d++)
     if (operand->extents[d] <= 0)
       return false;
@@ -21,7 +21,7 @@ static bool is_static_fft(const rd_node *node) {
 
 /* Whether the FFT's other dimensions can take every part that splits the tiling. */
 static bool has_room_for(const rd_node *fft, const rd_tiling *tiling) {
-  const rd_tensor *operand = fft->slots.items[0]->tensor;
+  const rd_tensor *operand = fft->pins.items[0]->tensor;
   int64_t room[REDIST_MAX_DIMS] = {0};
   for (int d = 0; d < operand->dim_count; d++)
     room[d] = d == dimension_of(fft) ? 1 : operand->extents[d];
@@ -39,10 +39,10 @@ static bool has_room_for(const rd_node *fft, const rd_tiling *tiling) {
   return true;
 }
 
-static bool would_gather(const rd_node *fft, const rd_slot *neighbour) {
+static bool would_gather(const rd_node *fft, const rd_pin *neighbour) {
   return rd_node_is_placed(neighbour->node) &&
-         rd_slot_tiling(neighbour)->cuts[dimension_of(fft)]->blocks > 1 &&
-         !has_room_for(fft, rd_slot_tiling(neighbour));
+         rd_pin_tiling(neighbour)->cuts[dimension_of(fft)]->blocks > 1 &&
+         !has_room_for(fft, rd_pin_tiling(neighbour));
 }
 
 /* A layout, next to an FFT, that the FFT would have to gather; or NULL. */
@@ -51,13 +51,13 @@ static const rd_tiling *gathered_tiling(const rd_graph *graph) {
     const rd_node *node = graph->nodes.items[n];
     if (!is_static_fft(node))
       continue;
-    const rd_slot *maker = node->slots.items[0]->tensor->maker;
+    const rd_pin *maker = node->pins.items[0]->tensor->maker;
     if (would_gather(node, maker))
-      return rd_slot_tiling(maker);
-    rd_slots readers = node->slots.items[1]->tensor->readers;
+      return rd_pin_tiling(maker);
+    rd_pins readers = node->pins.items[1]->tensor->readers;
     for (int r = 0; r < readers.count; r++)
       if (would_gather(node, readers.items[r]))
-        return rd_slot_tiling(readers.items[r]);
+        return rd_pin_tiling(readers.items[r]);
   }
   return NULL;
 }

@@ -1,19 +1,21 @@
 /* The redist-propagate pass. */
-#include "transforms/graph/prices.h"
 #include "transforms/graph/record.h"
+#include "transforms/prices/prices.h"
+#include "transforms/propagate/improve.h"
 #include "transforms/propagate/long_fft.h"
-#include "transforms/propagate/search.h"
+#include "transforms/propagate/spread.h"
 #include "transforms/rewrite/prepare.h"
+#include "transforms/rules/build.h"
 
 static void warn_if_unruled(rd_graph *graph, const rd_node *node) {
   if (!node->unruled || !rd_node_is_placed(node))
     return;
   double bytes = 0;
-  for (int s = 0; s < node->slots.count; s++) {
-    const rd_tensor *tensor = node->slots.items[s]->tensor;
+  for (int s = 0; s < node->pins.count; s++) {
+    const rd_tensor *tensor = node->pins.items[s]->tensor;
     if (rd_node_is_placed(tensor->maker->node))
       bytes += (double)tensor->element->size *
-               rd_change_traffic(graph, rd_slot_tiling(tensor->maker), node->choice->tilings[s]);
+               rd_change_traffic(graph, rd_pin_tiling(tensor->maker), node->choice->tilings[s]);
   }
   if (bytes > 0)
     rd_op_warning(graph->ir, node->op,

@@ -1,9 +1,9 @@
 /* The first choice of each node. Splits flow both ways between nodes and their tensors, and are
  * only ever made finer, so the flow ends. Elementwise ops go first, since they lose nothing. */
-#include "transforms/propagate/search.h"
+#include "transforms/propagate/spread.h"
 
-#include "transforms/graph/choice.h"
-#include "transforms/graph/prices.h"
+#include "transforms/graph/candidates.h"
+#include "transforms/prices/prices.h"
 
 typedef struct {
   rd_graph *graph;
@@ -19,11 +19,11 @@ static double size_of(rd_graph *graph, const rd_tensor *tensor) {
 }
 
 static bool is_elementwise(const rd_node *node) {
-  for (int s = 0; s < node->slots.count; s++) {
-    const rd_slot *slot = node->slots.items[s];
+  for (int s = 0; s < node->pins.count; s++) {
+    const rd_pin *pin = node->pins.items[s];
     int loops = 0;
-    for (int d = 0; d < slot->tensor->dim_count; d++)
-      loops += slot->dims[d].loop_count;
+    for (int d = 0; d < pin->tensor->dim_count; d++)
+      loops += pin->dims[d].loop_count;
     if (loops < node->loops.count)
       return false;
   }
@@ -59,16 +59,16 @@ static void refine(rd_store *store, rd_draft *draft, int dim, const rd_cut *offe
     draft->cuts[dim] = offer;
 }
 
-static void pull(spreading *state, const rd_slot *slot) {
+static void pull(spreading *state, const rd_pin *pin) {
   rd_graph *graph = state->graph;
-  rd_node *node = slot->node;
-  const rd_tiling *hint = state->hints[slot->tensor->index];
+  rd_node *node = pin->node;
+  const rd_tiling *hint = state->hints[pin->tensor->index];
   if (!node->choice)
     node->choice = rd_choice_start(graph, node, hint->layout.mesh);
   if (node->choice->work->layout.mesh != hint->layout.mesh)
     return;
   const rd_cut *offers[REDIST_MAX_DIMS] = {0};
-  rd_project(graph, slot, hint, offers);
+  rd_project(graph, pin, hint, offers);
   for (int l = 0; l < node->loops.count; l++) {
     if (!offers[l] || offers[l]->dim.part_count == 0)
       continue;
@@ -84,13 +84,13 @@ static void pull(spreading *state, const rd_slot *slot) {
 
 /* A split of the dimension that the node needs whole goes on, in its longest other dimension. A
  * small tensor starts gathered instead, which may well be cheapest. */
-static void transpose_split(spreading *state, const rd_slot *slot) {
-  rd_node *node = slot->node;
-  const rd_tiling *hint = state->hints[slot->tensor->index];
+static void transpose_split(spreading *state, const rd_pin *pin) {
+  rd_node *node = pin->node;
+  const rd_tiling *hint = state->hints[pin->tensor->index];
   if (!hint ||
-      size_of(state->graph, slot->tensor) * (double)slot->tensor->element->size <= RD_SLIGHT_BYTES)
+      size_of(state->graph, pin->tensor) * (double)pin->tensor->element->size <= RD_SLIGHT_BYTES)
     return;
-  for (int d = 0; d < slot->tensor->dim_count; d++)
+  for (int d = 0; d < pin->tensor->dim_count; d++)
     for (int p = 0; node->loops.items[d].whole && p < hint->cuts[d]->dim.part_count; p++) {
       const rd_tiling *work = node->choice->work;
       rd_parts taken = {0};
@@ -115,42 +115,42 @@ static void pull_all(spreading *state, rd_node *node) {
   double above = 0;
   for (bool first = true;; first = false) {
     double size = -1;
-    for (int s = 0; s < node->slots.count; s++) {
-      double own = size_of(state->graph, node->slots.items[s]->tensor);
+    for (int s = 0; s < node->pins.count; s++) {
+      double own = size_of(state->graph, node->pins.items[s]->tensor);
       if (own > size && (first || own < above))
         size = own;
     }
     if (size < 0)
       return;
-    for (int s = 0; s < node->slots.count; s++) {
-      const rd_tensor *tensor = node->slots.items[s]->tensor;
+    for (int s = 0; s < node->pins.count; s++) {
+      const rd_tensor *tensor = node->pins.items[s]->tensor;
       if (state->hints[tensor->index] && size_of(state->graph, tensor) == size)
-        pull(state, node->slots.items[s]);
+        pull(state, node->pins.items[s]);
     }
     above = size;
   }
 }
 
-static bool may_offer(const spreading *state, const rd_slot *slot, int dim) {
-  const rd_annotation *own = slot->node->annotation;
-  const rd_annotation *maker = slot->tensor->maker->node->annotation;
+static bool may_offer(const spreading *state, const rd_pin *pin, int dim) {
+  const rd_annotation *own = pin->node->annotation;
+  const rd_annotation *maker = pin->tensor->maker->node->annotation;
   if (own && dim < own->priorities.count && own->priorities.items[dim] > state->priority)
     return false;
-  return slot->makes || !maker || maker->open >> dim & 1;
+  return pin->makes || !maker || maker->open >> dim & 1;
 }
 
-static void push(spreading *state, const rd_slot *slot) {
+static void push(spreading *state, const rd_pin *pin) {
   rd_store *store = &state->graph->store;
-  const rd_tensor *tensor = slot->tensor;
+  const rd_tensor *tensor = pin->tensor;
   const rd_node *maker = tensor->maker->node;
   if (maker->remake_ops)
     return;
-  const rd_tiling *offer = rd_slot_tiling(slot), *hint = state->hints[tensor->index];
+  const rd_tiling *offer = rd_pin_tiling(pin), *hint = state->hints[tensor->index];
   const redist_mesh *mesh = (maker->annotation ? maker->annotation->tiling : offer)->layout.mesh;
   rd_draft draft =
       rd_draft_of(hint ? hint : rd_tiling_whole(store, mesh, tensor->dim_count, tensor->extents));
   for (int d = 0; d < draft.dim_count; d++)
-    if (may_offer(state, slot, d))
+    if (may_offer(state, pin, d))
       refine(store, &draft, d, rd_cut_plain(store, offer->cuts[d]), NULL);
   state->hints[tensor->index] = rd_tiling_of_draft(store, &draft);
   if (state->hints[tensor->index] == hint)
@@ -168,10 +168,10 @@ static void flow(spreading *state) {
   for (int next = 0; next < state->queue.count; next++) {
     rd_node *node = state->queue.items[next];
     pull_all(state, node);
-    for (int s = 0; node->transposes && s < node->slots.count; s++)
-      transpose_split(state, node->slots.items[s]);
-    for (int s = 0; node->choice && s < node->slots.count; s++)
-      push(state, node->slots.items[s]);
+    for (int s = 0; node->transposes && s < node->pins.count; s++)
+      transpose_split(state, node->pins.items[s]);
+    for (int s = 0; node->choice && s < node->pins.count; s++)
+      push(state, node->pins.items[s]);
     state->queued[node->index] = false;
   }
 }

@@ -10,8 +10,8 @@
 #include "ir/generic.h"
 #include "ir/rewrites.h"
 #include "redist/layout.h"
-#include "transforms/graph/algebra.h"
-#include "transforms/graph/loops.h"
+#include "transforms/analysis/algebra.h"
+#include "transforms/analysis/loops.h"
 #include "transforms/sizes/sizes.h"
 
 enum { MAX_OPS = 256, MAX_UNKNOWN_MARGIN = 16 };

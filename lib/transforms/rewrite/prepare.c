@@ -3,7 +3,7 @@
 
 #include "ir/generic.h"
 #include "ir/rewrites.h"
-#include "transforms/graph/loops.h"
+#include "transforms/analysis/loops.h"
 #include "transforms/rewrite/annotations.h"
 #include "transforms/rewrite/interiors.h"
 

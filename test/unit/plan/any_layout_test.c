@@ -1,8 +1,8 @@
 /* Random changes between layouts of every kind, run cell by cell. */
 #include "layout/print.h"
 #include "plan/cyclic.h"
-#include "plan/estimate.h"
 #include "plan/options.h"
+#include "plan/planner/estimate.h"
 #include "plan/step.h"
 #include "random_layouts.h"
 #include "simulate.h"

@@ -4,8 +4,8 @@
 
 #include "layout/compare.h"
 #include "plan/derive.h"
+#include "plan/planner/strategy.h"
 #include "plan/stacks.h"
-#include "plan/strategy.h"
 
 enum { MIN_STAGED_GROUP = 8 };
 

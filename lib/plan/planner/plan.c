@@ -1,8 +1,9 @@
 /* The planner's entry points. */
 #include "layout/compare.h"
 #include "layout/print.h"
-#include "plan/estimate.h"
-#include "plan/strategy.h"
+#include "plan/nominal.h"
+#include "plan/planner/estimate.h"
+#include "plan/planner/strategy.h"
 #include "support/checked.h"
 
 enum { NOMINAL_ELEMENT_BYTES = 4 };

@@ -1,25 +1,25 @@
 /* How a tensor reaches all the layouts in which it is read. Larger tiles come first, so that
  * smaller ones can be cut from them, and the windows of a stencil share one halo. */
-#include "transforms/graph/routes.h"
+#include "transforms/prices/supply.h"
 
 #include "support/checked.h"
-#include "transforms/graph/prices.h"
+#include "transforms/prices/prices.h"
 
 enum { MERGE_TRIES = 4, SOURCE_TRIES = 8 };
 
-int rd_find_want(const rd_slot *slot, const rd_tiling *tiling) {
-  const rd_want *wants = slot->tensor->wants.items;
-  int w = slot->tensor->wants.count - 1;
-  while (w >= 0 && (wants[w].tiling != tiling || wants[w].flexible != slot->flexible))
+int rd_find_want(const rd_pin *pin, const rd_tiling *tiling) {
+  const rd_want *wants = pin->tensor->wants.items;
+  int w = pin->tensor->wants.count - 1;
+  while (w >= 0 && (wants[w].tiling != tiling || wants[w].flexible != pin->flexible))
     w--;
   return w;
 }
 
-void rd_count_reader(rd_graph *graph, const rd_slot *slot, const rd_tiling *tiling, int change) {
-  rd_tensor *tensor = slot->tensor;
-  int w = rd_find_want(slot, tiling);
+void rd_count_reader(rd_graph *graph, const rd_pin *pin, const rd_tiling *tiling, int change) {
+  rd_tensor *tensor = pin->tensor;
+  int w = rd_find_want(pin, tiling);
   if (w < 0) {
-    RD_PUSH(graph->arena, &tensor->wants, (rd_want){tiling, slot->flexible, change});
+    RD_PUSH(graph->arena, &tensor->wants, (rd_want){tiling, pin->flexible, change});
     return;
   }
   tensor->wants.items[w].readers += change;
@@ -72,17 +72,17 @@ static const rd_tiling *united(rd_graph *graph, const rd_tiling *made, const rd_
   return rd_one_change_is_better(graph, made, a, b, both) ? both : NULL;
 }
 
-static int add_window(rd_graph *graph, const rd_tiling *made, rd_routes *routes, rd_leg leg) {
-  int last = routes->legs.count - 1;
+static int add_window(rd_graph *graph, const rd_tiling *made, rd_supply *supply, rd_leg leg) {
+  int last = supply->legs.count - 1;
   for (int l = last; leg.flexible && l >= 0 && l > last - MERGE_TRIES; l--) {
-    rd_leg *other = &routes->legs.items[l];
+    rd_leg *other = &supply->legs.items[l];
     const rd_tiling *both = other->flexible ? united(graph, made, other->to, leg.to) : NULL;
     if (both) {
       other->to = both;
       return l;
     }
   }
-  RD_PUSH(graph->arena, &routes->legs, leg);
+  RD_PUSH(graph->arena, &supply->legs, leg);
   return last + 1;
 }
 
@@ -92,52 +92,53 @@ static bool goes_first(const rd_tiling *a, const rd_tiling *b) {
   return a->layout.partial_count > b->layout.partial_count;
 }
 
-static void add_plain(rd_graph *graph, rd_routes *routes, const rd_tiling *made,
+static void add_plain(rd_graph *graph, rd_supply *supply, const rd_tiling *made,
                       const rd_tiling *to) {
-  for (int l = 0; l < routes->legs.count; l++)
-    if (routes->legs.items[l].to == to)
+  for (int l = 0; l < supply->legs.count; l++)
+    if (supply->legs.items[l].to == to)
       return;
   if (to == made)
     return;
-  RD_PUSH(graph->arena, &routes->legs, (rd_leg){0});
-  rd_leg *legs = routes->legs.items;
-  int at = routes->legs.count - 1;
+  RD_PUSH(graph->arena, &supply->legs, (rd_leg){0});
+  rd_leg *legs = supply->legs.items;
+  int at = supply->legs.count - 1;
   for (; at > 0 && goes_first(to, legs[at - 1].to); at--)
     legs[at] = legs[at - 1];
   legs[at] = (rd_leg){made, to, false};
 }
 
-static void choose_sources(rd_graph *graph, rd_routes *routes, int plain_count) {
-  rd_leg *legs = routes->legs.items;
-  for (int l = 1; l < routes->legs.count; l++)
+static void choose_sources(rd_graph *graph, rd_supply *supply, int plain_count) {
+  rd_leg *legs = supply->legs.items;
+  for (int l = 1; l < supply->legs.count; l++)
     for (int s = 0; s < l && s < plain_count && s < SOURCE_TRIES; s++)
       if (legs[s].to != legs[l].to && rd_change_traffic(graph, legs[s].to, legs[l].to) <
                                           rd_change_traffic(graph, legs[l].from, legs[l].to))
         legs[l].from = legs[s].to;
 }
 
-void rd_route(rd_graph *graph, const rd_tensor *tensor, const rd_tiling *made, rd_routes *routes) {
+void rd_find_supply(rd_graph *graph, const rd_tensor *tensor, const rd_tiling *made,
+                    rd_supply *supply) {
   rd_store *store = &graph->store;
-  routes->legs.count = routes->served.count = routes->leg_of.count = 0;
+  supply->legs.count = supply->served.count = supply->leg_of.count = 0;
   for (int w = 0; w < tensor->wants.count; w++) {
     rd_want want = tensor->wants.items[w];
     const rd_tiling *served = want.flexible ? widened(store, want.tiling, made) : want.tiling;
-    RD_PUSH(graph->arena, &routes->served, served);
+    RD_PUSH(graph->arena, &supply->served, served);
     if (made && !served->overlaps)
-      add_plain(graph, routes, made, served);
+      add_plain(graph, supply, made, served);
     else if (made && served->serves && made->layout.partial_count)
-      add_plain(graph, routes, made, rd_tiling_plain(store, served));
+      add_plain(graph, supply, made, rd_tiling_plain(store, served));
   }
   if (!made)
     return;
-  int plain_count = routes->legs.count;
+  int plain_count = supply->legs.count;
   for (int w = 0; w < tensor->wants.count; w++) {
-    rd_leg leg = {made, routes->served.items[w], tensor->wants.items[w].flexible};
+    rd_leg leg = {made, supply->served.items[w], tensor->wants.items[w].flexible};
     bool needed = leg.to->overlaps && leg.to != made;
-    RD_PUSH(graph->arena, &routes->leg_of, needed ? add_window(graph, made, routes, leg) : -1);
+    RD_PUSH(graph->arena, &supply->leg_of, needed ? add_window(graph, made, supply, leg) : -1);
   }
   for (int w = 0; w < tensor->wants.count; w++)
-    if (routes->leg_of.items[w] >= 0)
-      routes->served.items[w] = routes->legs.items[routes->leg_of.items[w]].to;
-  choose_sources(graph, routes, plain_count);
+    if (supply->leg_of.items[w] >= 0)
+      supply->served.items[w] = supply->legs.items[supply->leg_of.items[w]].to;
+  choose_sources(graph, supply, plain_count);
 }

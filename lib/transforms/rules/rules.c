@@ -1,9 +1,13 @@
 /* The table of op rules, and the short ones. */
-#include "transforms/graph/rules.h"
+#include "transforms/rules/rules.h"
 
 #include <string.h>
 
-#include "transforms/graph/algebra.h"
+#include "transforms/analysis/algebra.h"
+#include "transforms/rules/annotation.h"
+#include "transforms/rules/extend.h"
+#include "transforms/rules/generic.h"
+#include "transforms/rules/reshape.h"
 
 static void same_rule(rd_graph *graph, rd_node *node) {
   rd_follow_all(graph, rd_add_read(graph, node, node->op, 0));
@@ -13,41 +17,10 @@ static void same_rule(rd_graph *graph, rd_node *node) {
 }
 
 static void source_rule(rd_graph *graph, rd_node *node) {
-  rd_slot *slot = rd_add_make(graph, node, rd_result(node->op, 0));
+  rd_pin *pin = rd_add_make(graph, node, rd_result(node->op, 0));
   if (node->kind == RD_NODE_EMPTY)
-    rd_follow_all(graph, slot);
+    rd_follow_all(graph, pin);
   node->remake_ops = 1;
-}
-
-static bool is_listed(rd_integers list, int64_t item) {
-  for (int i = 0; i < list.count; i++)
-    if (list.items[i] == item)
-      return true;
-  return false;
-}
-
-void rd_look_through_extend(rd_graph *graph, rd_slot *slot, MlirOperation extend) {
-  rd_integers low = rd_integers_of(graph->ir, rd_attribute(extend, "low"));
-  rd_integers high = rd_integers_of(graph->ir, rd_attribute(extend, "high"));
-  rd_integers periodic = rd_integers_of(graph->ir, rd_attribute(extend, "periodic"));
-  slot->tensor = rd_tensor_of(graph, rd_operand(extend, 0));
-  for (int d = 0; d < slot->tensor->dim_count; d++) {
-    rd_dim_rule *dim = &slot->dims[d];
-    if (low.items[d] == 0 && high.items[d] == 0)
-      continue;
-    if (!dim->shifted)
-      dim->reach = (rd_reach){.stride = 1};
-    dim->shifted = true;
-    dim->reach.first -= low.items[d];
-    dim->reach.last -= low.items[d];
-    dim->reach.edge = is_listed(periodic, d) ? REDIST_EDGE_PERIODIC : REDIST_EDGE_ZERO;
-  }
-}
-
-static void extend_rule(rd_graph *graph, rd_node *node) {
-  rd_follow_all(graph, rd_add_make(graph, node, rd_result(node->op, 0)));
-  rd_slot *input = rd_follow_all(graph, rd_add_read(graph, node, node->op, 0));
-  rd_look_through_extend(graph, input, node->op);
 }
 
 /* Elementwise in all but one dimension. */
@@ -59,13 +32,13 @@ static void along_dimension_rule(rd_graph *graph, rd_node *node) {
   int64_t along = rd_integer_of(rd_attribute(node->op, "dimension"), 0);
   node->loops.items[along].whole = true;
   node->transposes = true;
-  for (int s = 0; s < node->slots.count; s++)
-    node->slots.items[s]->dims[along] = (rd_dim_rule){0};
+  for (int s = 0; s < node->pins.count; s++)
+    node->pins.items[s]->dims[along] = (rd_dim_rule){0};
 }
 
 static void insert_rule(rd_graph *graph, rd_node *node) {
   const rd_tensor *into = rd_follow_all(graph, rd_add_read(graph, node, node->op, 0))->tensor;
-  rd_slot *source = rd_add_read(graph, node, node->op, 1);
+  rd_pin *source = rd_add_read(graph, node, node->op, 1);
   rd_follow_all(graph, rd_add_make(graph, node, rd_result(node->op, 0)));
   for (int d = 0; d < into->dim_count; d++) {
     int64_t offset;
@@ -103,18 +76,18 @@ static void index_update_rule(rd_graph *graph, rd_node *node) {
   MlirOperation op = node->op;
   rd_integers dimensions = rd_integers_of(graph->ir, rd_attribute(op, "dimensions"));
   rd_integers spanned = rd_integers_of(graph->ir, rd_attribute(op, "index_dimensions"));
-  rd_slot *into = rd_add_read(graph, node, op, 0);
+  rd_pin *into = rd_add_read(graph, node, op, 0);
   rd_follow_all(graph, rd_add_read(graph, node, op, 1));
   for (int i = 2; i < mlirOperationGetNumOperands(op); i++) {
-    rd_slot *indices = rd_add_read(graph, node, op, i);
+    rd_pin *indices = rd_add_read(graph, node, op, i);
     for (int d = 0; d < spanned.count; d++)
       indices->dims[d] = rd_follows((int)spanned.items[d]);
   }
-  rd_slot *result = rd_add_make(graph, node, rd_result(op, 0));
+  rd_pin *result = rd_add_make(graph, node, rd_result(op, 0));
   bool standard = combiner_reduction(graph, op, &into->reduction) &&
                   !(graph->reproducible && rd_rounds(mlirValueGetType(rd_result(op, 0))));
   for (int l = 0; l < node->loops.count; l++) {
-    node->loops.items[l].reduces = !is_listed(dimensions, l);
+    node->loops.items[l].reduces = !rd_is_listed(dimensions, l);
     node->loops.items[l].whole = node->loops.items[l].reduces && !standard;
   }
   into->accumulates = result->accumulates = standard;
@@ -149,7 +122,7 @@ static const struct {
     {"arith.constant", RD_NODE_CONSTANT, source_rule, 0},
     {"tensor.extract", RD_NODE_OPAQUE, whole_rule, 0},
     {"redist.reshape", RD_NODE_LOCAL, rd_reshape_rule, 0},
-    {"redist.extend", RD_NODE_EXTEND, extend_rule, 0},
+    {"redist.extend", RD_NODE_EXTEND, rd_extend_rule, 0},
     {"redist.insert", RD_NODE_LOCAL, insert_rule, 1.0 / 16},
     {"redist.index_update", RD_NODE_LOCAL, index_update_rule, 1.0 / 4},
     {"redist.sort", RD_NODE_LOCAL, along_dimension_rule, 8},
@@ -167,9 +140,9 @@ static bool hides_tensors(rd_ir *ir, MlirOperation op) {
 }
 
 static void keep_windows_contiguous(rd_node *node) {
-  for (int s = 0; s < node->slots.count; s++)
-    for (int d = 0; d < node->slots.items[s]->tensor->dim_count; d++) {
-      rd_dim_rule dim = node->slots.items[s]->dims[d];
+  for (int s = 0; s < node->pins.count; s++)
+    for (int d = 0; d < node->pins.items[s]->tensor->dim_count; d++) {
+      rd_dim_rule dim = node->pins.items[s]->dims[d];
       if (dim.shifted && dim.loop_count)
         node->loops.items[dim.first_loop].contiguous = true;
     }

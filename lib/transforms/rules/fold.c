@@ -1,6 +1,7 @@
 /* Which reducing loops of a linalg.generic may be split, and how the blocks are then combined. */
-#include "transforms/graph/algebra.h"
-#include "transforms/graph/rules.h"
+#include "transforms/rules/fold.h"
+
+#include "transforms/analysis/algebra.h"
 
 /* The body takes one element for each output and nothing else that differs between iterations. */
 static bool is_pure_combiner(rd_graph *graph, MlirOperation op, const rd_generic *generic) {
@@ -28,24 +29,24 @@ static bool is_pure_combiner(rd_graph *graph, MlirOperation op, const rd_generic
 
 /* Such an input may become a lookup in the body. */
 static bool reads_backward(const rd_node *node) {
-  for (int s = 0; s < node->slots.count; s++)
-    for (int d = 0; d < node->slots.items[s]->tensor->dim_count; d++)
-      if (node->slots.items[s]->dims[d].reach.stride < 0)
+  for (int s = 0; s < node->pins.count; s++)
+    for (int d = 0; d < node->pins.items[s]->tensor->dim_count; d++)
+      if (node->pins.items[s]->dims[d].reach.stride < 0)
         return true;
   return false;
 }
 
 static bool accumulate_outputs(rd_node *node, const rd_generic *generic) {
   MlirBlock body = rd_body(node->op, 0);
-  for (int s = 0; s < node->slots.count; s++) {
-    rd_slot *slot = node->slots.items[s];
-    int output = slot->operand - generic->input_count;
+  for (int s = 0; s < node->pins.count; s++) {
+    rd_pin *pin = node->pins.items[s];
+    int output = pin->operand - generic->input_count;
     if (output < 0)
       continue;
-    slot->accumulates =
-        rd_step_reduction(mlirBlockGetArgument(body, slot->operand),
-                          rd_operand(mlirBlockGetTerminator(body), output), &slot->reduction);
-    if (!slot->accumulates)
+    pin->accumulates =
+        rd_step_reduction(mlirBlockGetArgument(body, pin->operand),
+                          rd_operand(mlirBlockGetTerminator(body), output), &pin->reduction);
+    if (!pin->accumulates)
       return false;
   }
   return true;

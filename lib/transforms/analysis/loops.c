@@ -1,5 +1,5 @@
 /* How often loops run, and what they do not change. */
-#include "transforms/graph/loops.h"
+#include "transforms/analysis/loops.h"
 
 #include "ir/generic.h"
 

@@ -15,7 +15,4 @@ typedef struct {
 rd_estimate rd_estimate_change(redist_arena *arena, const redist_layout *from,
                                const redist_layout *to, const redist_options *options);
 
-/* The layout with a typical value for each unknown size; `layout` itself if it has none. */
-const redist_layout *rd_layout_nominal(redist_arena *arena, const redist_layout *layout);
-
 #endif

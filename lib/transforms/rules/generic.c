@@ -1,7 +1,10 @@
 /* The rule of linalg.generic, from its indexing maps and its body. */
+#include "transforms/rules/generic.h"
+
 #include "support/checked.h"
-#include "transforms/graph/algebra.h"
-#include "transforms/graph/rules.h"
+#include "transforms/analysis/algebra.h"
+#include "transforms/rules/extend.h"
+#include "transforms/rules/fold.h"
 
 enum { MAX_REMAKE_OPS = 8, MAX_REMAKE_BODY = 16 };
 
@@ -93,60 +96,59 @@ static rd_dim_rule shifted_dim(rd_node *node, const rd_subscript *subscript, int
   return dim;
 }
 
-static void describe_input(rd_graph *graph, rd_slot *slot, const rd_access *access,
-                           int loop_count) {
+static void describe_input(rd_graph *graph, rd_pin *pin, const rd_access *access, int loop_count) {
   bool all_ruled = true;
   for (int d = 0; d < access->dim_count; d++) {
     const rd_subscript *subscript = &access->subscripts[d];
     if (subscript->loop >= 0) {
-      slot->dims[d] = rd_follows(subscript->loop);
-    } else if (has_reach(slot->node, subscript, loop_count)) {
-      slot->dims[d] = shifted_dim(slot->node, subscript, loop_count);
+      pin->dims[d] = rd_follows(subscript->loop);
+    } else if (has_reach(pin->node, subscript, loop_count)) {
+      pin->dims[d] = shifted_dim(pin->node, subscript, loop_count);
     } else {
-      slot->dims[d] = unruled_dim(slot->node, subscript, loop_count);
+      pin->dims[d] = unruled_dim(pin->node, subscript, loop_count);
       all_ruled = false;
     }
   }
   for (int d = 0; d < access->dim_count && !all_ruled; d++)
-    if (slot->dims[d].reach.stride < 0)
-      slot->dims[d] = unruled_dim(slot->node, &access->subscripts[d], loop_count);
+    if (pin->dims[d].reach.stride < 0)
+      pin->dims[d] = unruled_dim(pin->node, &access->subscripts[d], loop_count);
   MlirOperation producer = rd_producer(access->value);
-  if (all_ruled && slot->node->fold != RD_FOLD_TREE && rd_op_is(producer, "redist.extend"))
-    rd_look_through_extend(graph, slot, producer);
+  if (all_ruled && pin->node->fold != RD_FOLD_TREE && rd_op_is(producer, "redist.extend"))
+    rd_look_through_extend(graph, pin, producer);
   for (int d = 0; d < access->dim_count; d++) {
-    rd_dim_rule *dim = &slot->dims[d];
+    rd_dim_rule *dim = &pin->dims[d];
     if (dim->shifted && dim->loop_count == 0 && dim->reach.first == 0 &&
-        access->subscripts[d].offset == 0 && slot->tensor->extents[d] == 1)
+        access->subscripts[d].offset == 0 && pin->tensor->extents[d] == 1)
       *dim = (rd_dim_rule){0};
   }
 }
 
-static void describe_output(rd_slot *slot, const rd_access *access, int loop_count) {
+static void describe_output(rd_pin *pin, const rd_access *access, int loop_count) {
   for (int d = 0; d < access->dim_count; d++) {
     const rd_subscript *subscript = &access->subscripts[d];
-    slot->dims[d] = subscript->loop >= 0 ? rd_follows(subscript->loop)
-                                         : unruled_dim(slot->node, subscript, loop_count);
+    pin->dims[d] = subscript->loop >= 0 ? rd_follows(subscript->loop)
+                                        : unruled_dim(pin->node, subscript, loop_count);
   }
 }
 
 /* Whether a tile that is no window gives the loop its length. */
-static bool is_anchored(const rd_node *node, int loop, int slot_count) {
-  for (int s = 0; s < slot_count; s++) {
-    const rd_slot *slot = node->slots.items[s];
-    for (int d = 0; !rd_slot_is_shifted(slot) && d < slot->tensor->dim_count; d++)
-      if (slot->dims[d].loop_count && slot->dims[d].first_loop == loop)
+static bool is_anchored(const rd_node *node, int loop, int pin_count) {
+  for (int s = 0; s < pin_count; s++) {
+    const rd_pin *pin = node->pins.items[s];
+    for (int d = 0; !rd_pin_is_shifted(pin) && d < pin->tensor->dim_count; d++)
+      if (pin->dims[d].loop_count && pin->dims[d].first_loop == loop)
         return true;
   }
   return false;
 }
 
 static void mark_flexible(rd_node *node, const rd_generic *generic) {
-  for (int s = 0; s < node->slots.count; s++) {
-    rd_slot *slot = node->slots.items[s];
-    slot->flexible = rd_slot_is_shifted(slot) && !node->unruled;
-    for (int d = 0; slot->flexible && d < slot->tensor->dim_count; d++) {
-      int loop = generic->accesses[slot->operand].subscripts[d].loop;
-      slot->flexible = loop < 0 || is_anchored(node, loop, node->slots.count);
+  for (int s = 0; s < node->pins.count; s++) {
+    rd_pin *pin = node->pins.items[s];
+    pin->flexible = rd_pin_is_shifted(pin) && !node->unruled;
+    for (int d = 0; pin->flexible && d < pin->tensor->dim_count; d++) {
+      int loop = generic->accesses[pin->operand].subscripts[d].loop;
+      pin->flexible = loop < 0 || is_anchored(node, loop, node->pins.count);
     }
   }
 }
@@ -168,7 +170,7 @@ static bool reads_output(MlirOperation op, const rd_generic *generic, int output
 
 /* A lookup whose value is the generic's whole result can give a neutral value where a rank does
  * not own the cell. */
-static rd_slot *maskable_result(rd_node *node, const rd_generic *generic, MlirOperation lookup) {
+static rd_pin *maskable_result(rd_node *node, const rd_generic *generic, MlirOperation lookup) {
   MlirOperation yield = mlirBlockGetTerminator(rd_body(node->op, 0));
   if (generic->output_count != 1 || reads_output(node->op, generic, 0) ||
       !mlirValueEqual(rd_operand(yield, 0), rd_result(lookup, 0)))
@@ -176,19 +178,18 @@ static rd_slot *maskable_result(rd_node *node, const rd_generic *generic, MlirOp
   MlirOpOperand use = mlirValueGetFirstUse(rd_result(lookup, 0));
   if (!mlirOpOperandIsNull(mlirOpOperandGetNextUse(use)))
     return NULL;
-  for (int s = 0; s < node->slots.count; s++) {
-    rd_slot *slot = node->slots.items[s];
-    if (slot->makes &&
-        rd_masking_reduction(mlirValueGetType(slot->tensor->value), &slot->reduction))
-      return slot;
+  for (int s = 0; s < node->pins.count; s++) {
+    rd_pin *pin = node->pins.items[s];
+    if (pin->makes && rd_masking_reduction(mlirValueGetType(pin->tensor->value), &pin->reduction))
+      return pin;
   }
   return NULL;
 }
 
 static void describe_lookup(rd_graph *graph, rd_node *node, const rd_generic *generic,
                             MlirOperation lookup) {
-  rd_slot *table = rd_add_read(graph, node, lookup, 0);
-  rd_slot *masked = maskable_result(node, generic, lookup);
+  rd_pin *table = rd_add_read(graph, node, lookup, 0);
+  rd_pin *masked = maskable_result(node, generic, lookup);
   uint64_t tied = 0;
   for (int d = 0; d < table->tensor->dim_count; d++) {
     MlirOperation index = rd_producer(rd_operand(lookup, 1 + d));
@@ -212,12 +213,12 @@ static int count_remake_ops(const rd_node *node, int body_ops) {
   for (int l = 0; l < node->loops.count; l++)
     if (node->loops.items[l].reduces || node->loops.items[l].whole)
       return 0;
-  for (int s = 0; s < node->slots.count; s++) {
-    const rd_slot *slot = node->slots.items[s];
-    if (slot->makes)
+  for (int s = 0; s < node->pins.count; s++) {
+    const rd_pin *pin = node->pins.items[s];
+    if (pin->makes)
       continue;
-    int more = slot->tensor->maker->node->remake_ops;
-    if (more == 0 || rd_slot_is_shifted(slot) || !mlirOperationEqual(slot->user, node->op))
+    int more = pin->tensor->maker->node->remake_ops;
+    if (more == 0 || rd_pin_is_shifted(pin) || !mlirOperationEqual(pin->user, node->op))
       return 0;
     ops += more;
   }
@@ -240,7 +241,7 @@ void rd_generic_rule(rd_graph *graph, rd_node *node) {
     if (reads_output(op, &generic, o))
       describe_output(rd_add_read(graph, node, op, operand), &generic.accesses[operand],
                       generic.loop_count);
-    rd_slot *result = rd_add_make(graph, node, rd_result(op, o));
+    rd_pin *result = rd_add_make(graph, node, rd_result(op, o));
     result->operand = operand;
     describe_output(result, &generic.accesses[operand], generic.loop_count);
   }

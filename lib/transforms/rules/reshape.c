@@ -3,25 +3,26 @@
  *   [24, 16] -> [2, 12, 16]   loops 2, 12, 16
  *   [6, 4]   -> [4, 6]        loop 2; the rest stays whole
  */
+#include "transforms/rules/reshape.h"
+
 #include "support/checked.h"
-#include "transforms/graph/rules.h"
 
 /* A place in one of the two shapes. */
 typedef struct {
-  rd_slot *slot;
+  rd_pin *pin;
   int dim;
   int64_t left; /* What remains of the dimension's extent. */
 } cursor;
 
 /* Moves on to a dimension with something left; false at the end. */
 static bool advance(cursor *at) {
-  while (at->left == 1 && at->dim + 1 < at->slot->tensor->dim_count)
-    at->left = at->slot->tensor->extents[++at->dim];
+  while (at->left == 1 && at->dim + 1 < at->pin->tensor->dim_count)
+    at->left = at->pin->tensor->extents[++at->dim];
   return at->left != 1;
 }
 
 static void follow(cursor *at, int loop) {
-  rd_dim_rule *dim = &at->slot->dims[at->dim];
+  rd_dim_rule *dim = &at->pin->dims[at->dim];
   if (dim->loop_count++ == 0)
     dim->first_loop = loop;
 }
@@ -34,7 +35,7 @@ static void skip_to_boundary(cursor sides[2]) {
     int behind = covered[1] < covered[0];
     if (!advance(&sides[behind]) || sides[behind].left < 0 || covered[behind] < 0) {
       for (int s = 0; s < 2; s++)
-        sides[s] = (cursor){sides[s].slot, sides[s].slot->tensor->dim_count, 1};
+        sides[s] = (cursor){sides[s].pin, sides[s].pin->tensor->dim_count, 1};
       return;
     }
     covered[behind] *= sides[behind].left;
@@ -47,8 +48,8 @@ void rd_reshape_rule(rd_graph *graph, rd_node *node) {
                      {rd_add_make(graph, node, rd_result(node->op, 0)), -1, 1}};
   node->moves = true;
   for (int s = 0; s < 2; s++)
-    for (int d = 0; d < sides[s].slot->tensor->dim_count; d++)
-      if (sides[s].slot->tensor->extents[d] == 0)
+    for (int d = 0; d < sides[s].pin->tensor->dim_count; d++)
+      if (sides[s].pin->tensor->extents[d] == 0)
         return;
   while (advance(&sides[0]) && advance(&sides[1])) {
     int64_t a = sides[0].left, b = sides[1].left;

@@ -2,10 +2,10 @@
  * reduction step, with and without slicing first, and the route that moves least wins. */
 #include "layout/compare.h"
 #include "plan/derive.h"
-#include "plan/estimate.h"
+#include "plan/nominal.h"
 #include "plan/partials.h"
+#include "plan/planner/strategy.h"
 #include "plan/stacks.h"
-#include "plan/strategy.h"
 
 enum { LARGE_MESH = 4096 };
 

@@ -1,5 +1,5 @@
 /* Builds routes, and totals their cost, time and memory. */
-#include "plan/route.h"
+#include "plan/planner/route.h"
 
 #include "layout/compare.h"
 #include "plan/model.h"

@@ -1,8 +1,8 @@
 /* What choices cost. */
-#include "transforms/graph/prices.h"
+#include "transforms/prices/prices.h"
 
-#include "plan/estimate.h"
 #include "plan/options.h"
+#include "plan/planner/estimate.h"
 
 static const double refused = 1e15;
 static const double per_collective = 4;
@@ -134,14 +134,14 @@ double rd_choice_price(const rd_graph *graph, const rd_node *node, const rd_choi
   double amount = work(node, choice), moves = fold_traffic(node, choice);
   double price = amount * slight_work_share + beyond(amount, slight_work) +
                  beyond(amount, node->first_work) * added_work_share;
-  for (int s = 0; s < node->slots.count; s++) {
-    const rd_slot *slot = node->slots.items[s];
-    if (slot->makes)
-      price += storage(graph, slot->tensor, choice->tilings[s]) +
-               communication(slot->tensor, moves * choice->tilings[s]->tile);
+  for (int s = 0; s < node->pins.count; s++) {
+    const rd_pin *pin = node->pins.items[s];
+    if (pin->makes)
+      price += storage(graph, pin->tensor, choice->tilings[s]) +
+               communication(pin->tensor, moves * choice->tilings[s]->tile);
   }
   if (node->transposes)
-    price += weight(node->slots.items[0]->tensor) * choice->work->tile;
+    price += weight(node->pins.items[0]->tensor) * choice->work->tile;
   /* At equal traffic, resolve early: that rounds as the program was written. */
   if (choice->pending && node->kind == RD_NODE_GENERIC)
     price += 1.0 / 16;
@@ -149,8 +149,8 @@ double rd_choice_price(const rd_graph *graph, const rd_node *node, const rd_choi
 }
 
 bool rd_choice_is_dear(const rd_graph *graph, const rd_node *node, const rd_choice *choice) {
-  for (int s = 0; s < node->slots.count; s++)
-    if (excess(graph, node->slots.items[s]->tensor, choice->tilings[s]) > 0)
+  for (int s = 0; s < node->pins.count; s++)
+    if (excess(graph, node->pins.items[s]->tensor, choice->tilings[s]) > 0)
       return true;
   return work(node, choice) > slight_work || fold_traffic(node, choice) > 0;
 }
@@ -162,7 +162,7 @@ static double ample_bytes(const rd_graph *graph) {
     const rd_tensor *tensor = graph->tensors.items[t];
     if (!rd_node_is_placed(tensor->maker->node))
       continue;
-    double bytes = (double)tensor->element->size * rd_slot_tiling(tensor->maker)->tile;
+    double bytes = (double)tensor->element->size * rd_pin_tiling(tensor->maker)->tile;
     largest = bytes > largest ? bytes : largest;
     for (int w = 0; w < tensor->wants.count; w++) {
       bytes = (double)tensor->element->size * tensor->wants.items[w].tiling->tile;

@@ -3,8 +3,8 @@
 
 #include "plan/derive.h"
 #include "plan/model.h"
+#include "plan/planner/strategy.h"
 #include "plan/search/search.h"
-#include "plan/strategy.h"
 
 enum { MAX_STAGES = 4 };
 

@@ -2,7 +2,7 @@
 #ifndef RD_PLAN_STRATEGY_H
 #define RD_PLAN_STRATEGY_H
 
-#include "plan/route.h"
+#include "plan/planner/route.h"
 
 /* Any change. False if the pending reductions of the two ends do not match. */
 bool rd_plan_route(rd_planner *planner, const rd_route *route);

@@ -1,5 +1,5 @@
 /* What scalar code does to reductions. */
-#include "transforms/graph/algebra.h"
+#include "transforms/analysis/algebra.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* Merges the steps of a plan. Only the two ends of a run of steps matter, so each run is planned
  * again from them. */
 #include "layout/compare.h"
-#include "plan/estimate.h"
+#include "plan/nominal.h"
 #include "plan/partials.h"
-#include "plan/strategy.h"
+#include "plan/planner/strategy.h"
 #include "support/error.h"
 
 /* Where a step belongs in the normal form; -1 for one that the form does not cover. */
