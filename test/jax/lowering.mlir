@@ -107,3 +107,21 @@ func.func private @larger(%x: tensor<f32>, %y: tensor<f32>) -> tensor<f32> {
   %0 = "stablehlo.maximum"(%x, %y) : (tensor<f32>, tensor<f32>) -> tensor<f32>
   return %0 : tensor<f32>
 }
+
+// -----
+
+// A neutral initial value lets any body run in blocks: here 64 cells are 8 blocks of 8.
+// CHECK-LABEL: @neutral_for_its_body
+// CHECK: "redist.reshape"(%arg0) : (tensor<64xf32>) -> tensor<8x8xf32>
+func.func @neutral_for_its_body(%a: tensor<64xf32>) -> tensor<64xf32> {
+  %least = "stablehlo.constant"() <{value = dense<0xFF800000> : tensor<f32>}> : () -> tensor<f32>
+  %0 = "stablehlo.reduce_window"(%a, %least) <{padding = dense<[[63, 0]]> : tensor<1x2xi64>, window_dimensions = array<i64: 64>}> ({
+  ^bb0(%x: tensor<f32>, %y: tensor<f32>):
+    %1 = "stablehlo.exponential"(%x) : (tensor<f32>) -> tensor<f32>
+    %2 = "stablehlo.exponential"(%y) : (tensor<f32>) -> tensor<f32>
+    %3 = "stablehlo.add"(%1, %2) : (tensor<f32>, tensor<f32>) -> tensor<f32>
+    %4 = "stablehlo.log"(%3) : (tensor<f32>) -> tensor<f32>
+    "stablehlo.return"(%4) : (tensor<f32>) -> ()
+  }) : (tensor<64xf32>, tensor<f32>) -> tensor<64xf32>
+  return %0 : tensor<64xf32>
+}

@@ -105,3 +105,16 @@ func.func @named_computation(%a: tensor<8xf32>) -> tensor<8xf32> {
   }) : (tensor<8xf32>) -> tensor<8xf32>
   return %0 : tensor<8xf32>
 }
+
+// -----
+
+// CHECK-LABEL: @to_unreduced
+// CHECK-NEXT: "redist.annotate"(%arg0) {layout = "[8] mesh(x=2, y=2) partial(x: sum)"}
+// CHECK-NEXT: "redist.annotate"({{.*}}) {layout = "[8] mesh(x=2, y=2) partial(x: sum, y: sum)"}
+"sdy.mesh"() <{mesh = #sdy.mesh<["x"=2, "y"=2]>, sym_name = "m"}> : () -> ()
+func.func @to_unreduced(%a: tensor<8xf32> {sdy.sharding = #sdy.sharding<@m, [{"x"}]>}) -> tensor<8xf32> {
+  %0 = "sdy.func_data_flow_edge"(%a) : (tensor<8xf32>) -> tensor<8xf32>
+  %1 = "sdy.sharded_to_unreduced"(%0) <{axes = #sdy<list_of_axis_ref_lists[{"x"}]>, out_sharding = #sdy.sharding<@m, [{}], unreduced={"x"}>}> : (tensor<8xf32>) -> tensor<8xf32>
+  %2 = "sdy.replicated_to_unreduced"(%1) <{axes = #sdy<axis_ref_list{"y"}>, out_sharding = #sdy.sharding<@m, [{}], unreduced={"x", "y"}>}> : (tensor<8xf32>) -> tensor<8xf32>
+  return %2 : tensor<8xf32>
+}

@@ -13,6 +13,7 @@ static const struct {
     {"sdy.sharding_constraint", "sharding", false},
     {"sdy.reshard", "sharding", false},
     {"sdy.data_flow_edge", "sharding", true},
+    {"sdy.func_data_flow_edge", "sharding", true},
     {"sdy.propagation_barrier", "sharding", true},
     {"sdy.all_gather", "out_sharding", false},
     {"sdy.all_slice", "out_sharding", false},
@@ -20,6 +21,8 @@ static const struct {
     {"sdy.all_reduce", "out_sharding", false},
     {"sdy.reduce_scatter", "out_sharding", false},
     {"sdy.collective_permute", "out_sharding", false},
+    {"sdy.sharded_to_unreduced", "out_sharding", false},
+    {"sdy.replicated_to_unreduced", "out_sharding", false},
 };
 
 static const char *const annotation_keys[] = {"layout", "open", "priorities", "replicated"};

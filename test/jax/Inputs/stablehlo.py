@@ -80,9 +80,20 @@ class Program:
 
     def __init__(self, random=None):
         self.random = random
-        self.arguments, self.lines, self.results = [], [], []
+        self.arguments, self.lines, self.results, self.literals = [], [], [], []
+
+    def literal(self, value, dtype, shape=()):
+        """An operand that is a constant of the program, not an argument."""
+        array, name = np.zeros(shape, dtype), f"%c{len(self.lines)}"
+        self.lines.append(
+            f'{name} = "stablehlo.constant"() {{value = {value}}} : () -> {tensor(array)}')
+        self.literals.append((array, name))
+        return array
 
     def argument(self, array):
+        for known, name in self.literals:
+            if known is array:
+                return name
         if not any(array is known for known in self.arguments):
             self.arguments.append(array)
         return f"%arg{next(i for i, known in enumerate(self.arguments) if known is array)}"

@@ -2,6 +2,7 @@
 
 Usage: structured.py SEED GROUP...
 """
+import itertools
 import sys
 
 import numpy as np
@@ -199,6 +200,42 @@ def reductions(program):
     program.expect("reduce_window", [x, np.float32(-np.inf)],
                    np.maximum.accumulate(x[:, ::-1], 1)[:, ::-1], [combiner("maximum", "f4")],
                    window_dimensions=[1, length], padding=[[0, 0], [0, length - 1]])
+
+
+def initial_values(program):
+    """A window is padded with its initial value, also where that is not neutral."""
+    x, f = values(2, 40), "tensor<f32>"
+    plus = combiner("add", "f4").replace("(%a, %b) :", "(%b, %a) :")
+    for edges, body, literal in itertools.product(([39, 0], [0, 39]), (combiner("add", "f4"), plus),
+                                                  (False, True)):
+        whole = padded(x, 100, np.array([[0, 0], edges]), [1, 1])
+        initial = program.literal(f"dense<100.0> : {f}", np.float32) if literal else np.float32(100)
+        program.expect("reduce_window", [x, initial],
+                       100 + windows(whole, [1, 40], [1, 1], [1, 1]).sum((2, 3)), [body],
+                       window_dimensions=[1, 40], padding=[[0, 0], edges])
+    program.expect("select_and_scatter", [x, x[:, :0], np.float32(3)], np.full_like(x, 3),
+                   [comparator("GE", "f4"), combiner("add", "f4")], window_dimensions=[1, 41])
+
+
+def algorithms(program):
+    a, b = np.array([1e8, 1 + 2**-9 + 2**-12, -1e8], "f4"), np.ones(3, "f4")
+    dims = numbers("dot", lhs_contracting_dimensions=[0], rhs_contracting_dimensions=[0])
+    for factors, sums, passes, x, expected in [
+            ("f64", "f64", 1, a, a[1]), ("bf16", "f32", 1, a[1] * b, 3),
+            ("tf32", "f32", 1, a[1] * b, 3 + 3 * 2**-9), ("bf16", "f32", 6, a[1] * b, 3 * a[1])]:
+        program.expect(
+            "dot_general", [x, b], np.float32(expected), dot_dimension_numbers=dims,
+            algorithm=f"#stablehlo.dot_algorithm<lhs_precision_type = {factors}, "
+                      f"rhs_precision_type = {factors}, accumulation_type = {sums}, "
+                      "lhs_component_count = 1, rhs_component_count = 1, "
+                      f"num_primitive_operations = {passes}, allow_imprecise_accumulation = false>")
+
+
+def narrow_unsigned(program):
+    for bits in 2, 4:
+        x = np.arange(2**bits, dtype="u1").view(np.dtype("u1", metadata={
+            "name": f"ui{bits}", "decode": lambda codes: codes}))
+        program.expect("not", [x], x[::-1])
 
 
 def pooling(program):

@@ -17,6 +17,9 @@ rd_hlo_value rd_hlo_convert_all(rd_hlo *hlo, rd_hlo_value value, MlirType elemen
 /* As a formula of scalar.h, whose operands have the first one's shape, or rank 0. */
 rd_hlo_value rd_hlo_map_formula(rd_hlo *hlo, rd_hlo_values operands, MlirType element,
                                 const char *formula);
+/* Rounds floats of 16 bits or more as a type with these fields would, and keeps their type. */
+rd_hlo_value rd_hlo_reduce_precision(rd_hlo *hlo, rd_hlo_value value, int64_t exponent_bits,
+                                     int64_t mantissa_bits);
 
 /* shapes.c */
 /* Each cell holds the sum of its coordinates times the strides. */

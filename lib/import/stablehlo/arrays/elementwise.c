@@ -201,14 +201,20 @@ static rd_hlo_scalar reduce_precision(rd_hlo *hlo, const rd_hlo_scalar *cells, i
                          rd_hlo_number(hlo, value.type, ldexp(1, 1 - bias)));
 }
 
+rd_hlo_value rd_hlo_reduce_precision(rd_hlo *hlo, rd_hlo_value value, int64_t exponent_bits,
+                                     int64_t mantissa_bits) {
+  return rd_hlo_map(hlo, RD_HLO_VALUES(value), value.shape, value.element, reduce_precision,
+                    &(float_format){exponent_bits, mantissa_bits});
+}
+
 void rd_hlo_lower_reduce_precision(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
   rd_hlo_value value = operands.items[0];
-  float_format format = {rd_hlo_integer(hlo, "exponent_bits", 1),
-                         rd_hlo_integer(hlo, "mantissa_bits", 0)};
+  int64_t exponent_bits = rd_hlo_integer(hlo, "exponent_bits", 1);
+  int64_t mantissa_bits = rd_hlo_integer(hlo, "mantissa_bits", 0);
   rd_hlo_require(hlo, rd_hlo_kind_of(value.element) == RD_HLO_FLOAT, "is not supported on %s",
                  rd_type_text(hlo->ir, value.element));
   if (!hlo->failed)
-    *results = rd_hlo_map(hlo, operands, value.shape, value.element, reduce_precision, &format);
+    *results = rd_hlo_reduce_precision(hlo, value, exponent_bits, mantissa_bits);
 }
 
 static rd_hlo_scalar apply_body(rd_hlo *hlo, const rd_hlo_scalar *cells, int count,

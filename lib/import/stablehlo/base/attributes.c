@@ -70,6 +70,18 @@ rd_integers rd_hlo_dimensions(rd_hlo *hlo, const char *name, int rank) {
   return dims;
 }
 
+MlirAttribute rd_hlo_setting(rd_hlo *hlo, const char *name) {
+  static const char *const dictionaries[] = {"backend_config", "mhlo.backend_config",
+                                             "mhlo.attributes"};
+  MlirAttribute found = {NULL};
+  for (size_t i = 0; i < RD_COUNT(dictionaries) && mlirAttributeIsNull(found); i++) {
+    MlirAttribute settings = rd_attribute(hlo->op, dictionaries[i]);
+    if (!mlirAttributeIsNull(settings) && mlirAttributeIsADictionary(settings))
+      found = mlirDictionaryAttrGetElementByName(settings, rd_ref(name));
+  }
+  return found;
+}
+
 static rd_scanner start_scan(rd_hlo *hlo, const char *name) {
   MlirAttribute attribute = required(hlo, name);
   const char *text = hlo->failed ? "" : rd_attribute_text(hlo->ir, attribute);
@@ -93,6 +105,13 @@ rd_integers *rd_hlo_fields(rd_hlo *hlo, const char *name, const char *const *nam
   rd_integers *fields = rd_hlo_scan_fields(&scanner, names);
   finish_scan(hlo, name, &scanner);
   return fields;
+}
+
+const char **rd_hlo_words(rd_hlo *hlo, const char *name, const char *const *names) {
+  rd_scanner scanner = start_scan(hlo, name);
+  const char **words = rd_hlo_scan_words(&scanner, names);
+  finish_scan(hlo, name, &scanner);
+  return words;
 }
 
 rd_integers *rd_hlo_convolution_dims(rd_hlo *hlo, const char *name) {

@@ -17,9 +17,13 @@ int rd_hlo_dimension(rd_hlo *hlo, const char *name, int rank);
 /* Distinct dimensions of a tensor of this rank. */
 rd_integers rd_hlo_dimensions(rd_hlo *hlo, const char *name, int rank);
 
+/* An entry of the dictionary in which a custom call keeps its settings. Null if it is absent. */
+MlirAttribute rd_hlo_setting(rd_hlo *hlo, const char *name);
+
 /* As the functions of syntax.h. */
 int rd_hlo_choice(rd_hlo *hlo, const char *name, const char *const *words);
 rd_integers *rd_hlo_fields(rd_hlo *hlo, const char *name, const char *const *names);
+const char **rd_hlo_words(rd_hlo *hlo, const char *name, const char *const *names);
 rd_integers *rd_hlo_convolution_dims(rd_hlo *hlo, const char *name);
 
 #endif

@@ -7,7 +7,8 @@
 
 static void expect_dialect(rd_scanner *scanner, const char *separator) {
   rd_scan_expect(scanner, "#");
-  rd_scan_expect(scanner, "stablehlo");
+  if (!rd_scan_accept(scanner, "chlo"))
+    rd_scan_expect(scanner, "stablehlo");
   rd_scan_expect(scanner, separator);
   rd_scan_name(scanner, "the name of an attribute");
 }
@@ -39,19 +40,41 @@ static rd_integers scan_integers(rd_scanner *scanner) {
   return list;
 }
 
-rd_integers *rd_hlo_scan_fields(rd_scanner *scanner, const char *const *names) {
+/* Takes what precedes the first field, and counts the names. */
+static int open_fields(rd_scanner *scanner, const char *const *names) {
   int count = 0;
   while (names[count])
     count++;
-  rd_integers *fields = RD_NEW(scanner->arena, rd_integers, count);
   expect_dialect(scanner, ".");
   rd_scan_expect(scanner, "<");
+  return count;
+}
+
+static int scan_key(rd_scanner *scanner, const char *const *names) {
+  int field = scan_word(scanner, names);
+  rd_scan_expect(scanner, "=");
+  return field;
+}
+
+rd_integers *rd_hlo_scan_fields(rd_scanner *scanner, const char *const *names) {
+  rd_integers *fields = RD_NEW(scanner->arena, rd_integers, open_fields(scanner, names));
   for (int i = 0; rd_scan_item(scanner, i, ">"); i++) {
-    int field = scan_word(scanner, names);
-    rd_scan_expect(scanner, "=");
+    int field = scan_key(scanner, names);
     fields[field] = scan_integers(scanner);
   }
   return fields;
+}
+
+const char **rd_hlo_scan_words(rd_scanner *scanner, const char *const *names) {
+  int count = open_fields(scanner, names);
+  const char **words = RD_NEW(scanner->arena, const char *, count);
+  for (int i = 0; i < count; i++)
+    words[i] = "";
+  for (int i = 0; rd_scan_item(scanner, i, ">"); i++) {
+    int field = scan_key(scanner, names);
+    words[field] = rd_scan_name(scanner, "a word");
+  }
+  return words;
 }
 
 static int64_t scan_role(rd_scanner *scanner, const char *first, const char *second) {

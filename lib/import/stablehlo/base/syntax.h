@@ -12,6 +12,8 @@ int rd_hlo_scan_choice(rd_scanner *scanner, const char *const *words);
 /* `#stablehlo.gather<offset_dims = [1], index_vector_dim = 1>`: a list for each of `names`, which
  * ends with NULL. A field that is left out is empty. */
 rd_integers *rd_hlo_scan_fields(rd_scanner *scanner, const char *const *names);
+/* The same for fields that are one word each, such as a type. */
+const char **rd_hlo_scan_words(rd_scanner *scanner, const char *const *names);
 
 /* `#stablehlo.conv<[b, 0, f]x[0, i, o]->[b, 0, f]>`: for the input, the kernel and the output,
  * the dimensions marked b and f (or i and o), then the spatial ones in order. */

@@ -1,10 +1,8 @@
-/* Sums of products in general, and dot_general. */
+/* Sums of products. */
 #include "import/stablehlo/reductions/contraction.h"
 
 #include "import/stablehlo/arrays/arrays.h"
-#include "import/stablehlo/base/attributes.h"
 #include "import/stablehlo/base/lists.h"
-#include "import/stablehlo/walk/ops.h"
 
 /* Floats accumulate in at least f32, and in no less than the operands' precision. */
 static MlirType accumulator_type(MlirType operand, MlirType result) {
@@ -16,7 +14,9 @@ static MlirType accumulator_type(MlirType operand, MlirType result) {
 
 rd_hlo_scalar *rd_hlo_enter_products(rd_hlo_nest *nest, rd_integers shape, MlirType element) {
   rd_hlo *hlo = nest->hlo;
-  MlirType type = accumulator_type(nest->read.items[0].element, element);
+  MlirType type = element;
+  for (int i = 0; i < 2; i++)
+    type = accumulator_type(nest->read.items[i].element, type);
   rd_hlo_write(nest, rd_hlo_uniform(rd_hlo_number(hlo, type, 0), shape),
                rd_list_range(hlo->ir, 0, shape.count));
   rd_hlo_scalar *cells = rd_hlo_enter(nest);
@@ -68,31 +68,29 @@ static void read_factor(rd_hlo_nest *nest, dot_side side, int first_free) {
   rd_hlo_read(nest, side.value, loops);
 }
 
-void rd_hlo_lower_dot(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
-  static const char *const names[] = {"lhs_batching_dimensions", "lhs_contracting_dimensions",
-                                      "rhs_batching_dimensions", "rhs_contracting_dimensions",
-                                      NULL};
+rd_hlo_value rd_hlo_dot(rd_hlo *hlo, rd_hlo_value left, rd_hlo_value right, rd_hlo_dot_dims dims,
+                        MlirType element) {
   rd_ir *ir = hlo->ir;
-  const rd_integers *fields = rd_hlo_fields(hlo, "dot_dimension_numbers", names);
-  rd_hlo_widen_factors(hlo, operands);
-  dot_side lhs = read_side(hlo, operands.items[0], fields[0], fields[1]);
-  dot_side rhs = read_side(hlo, operands.items[1], fields[2], fields[3]);
+  rd_hlo_values factors = RD_HLO_VALUES(left, right);
+  rd_hlo_widen_factors(hlo, factors);
+  dot_side lhs = read_side(hlo, factors.items[0], dims.batch[0], dims.summed[0]);
+  dot_side rhs = read_side(hlo, factors.items[1], dims.batch[1], dims.summed[1]);
   if (hlo->failed)
-    return;
-  rd_integers shape = rd_list_pick(ir, lhs.value.shape, lhs.batch);
+    return left;
+  rd_integers shape = rd_list_pick(ir, left.shape, lhs.batch);
   rd_hlo_require(hlo,
-                 rd_list_equal(shape, rd_list_pick(ir, rhs.value.shape, rhs.batch)) &&
-                     rd_list_equal(rd_list_pick(ir, lhs.value.shape, lhs.summed),
-                                   rd_list_pick(ir, rhs.value.shape, rhs.summed)),
+                 rd_list_equal(shape, rd_list_pick(ir, right.shape, rhs.batch)) &&
+                     rd_list_equal(rd_list_pick(ir, left.shape, lhs.summed),
+                                   rd_list_pick(ir, right.shape, rhs.summed)),
                  "needs equal extents in the batching and contracting dimensions of its operands");
-  if (hlo->failed || rd_hlo_sums_nothing(hlo, operands, results))
-    return;
-  shape = rd_list_join(ir, shape, rd_list_pick(ir, lhs.value.shape, lhs.free));
-  shape = rd_list_join(ir, shape, rd_list_pick(ir, rhs.value.shape, rhs.free));
+  shape = rd_list_join(ir, shape, rd_list_pick(ir, left.shape, lhs.free));
+  shape = rd_list_join(ir, shape, rd_list_pick(ir, right.shape, rhs.free));
+  rd_hlo_value zeros = {.shape = shape, .element = element};
+  if (hlo->failed || rd_hlo_sums_nothing(hlo, factors, &zeros))
+    return zeros;
   rd_hlo_nest nest = rd_hlo_start_nest(hlo, shape.count + lhs.summed.count,
                                        rd_list_range(ir, shape.count, lhs.summed.count));
   read_factor(&nest, lhs, lhs.batch.count);
   read_factor(&nest, rhs, lhs.batch.count + lhs.free.count);
-  *results = rd_hlo_leave_products(&nest, rd_hlo_enter_products(&nest, shape, results->element),
-                                   results->element);
+  return rd_hlo_leave_products(&nest, rd_hlo_enter_products(&nest, shape, element), element);
 }

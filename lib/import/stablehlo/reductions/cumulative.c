@@ -15,7 +15,7 @@ enum { BEST_BLOCK = 8, LONGEST_BLOCK = 64 };
 typedef struct {
   rd_hlo *hlo;
   const rd_hlo_reduction *reduction;
-  rd_hlo_scalar neutral;
+  rd_hlo_scalar neutral; /* Or any value that counts the same however often it is used. */
   bool backwards;
 } cumulation;
 
@@ -44,7 +44,7 @@ static rd_hlo_value totals_along(const cumulation *c, rd_hlo_value value, int di
   rd_integers kept = rd_list_others(ir, rank, RD_INTEGERS(dim));
   rd_hlo_nest nest = rd_hlo_start_nest(c->hlo, rank, RD_INTEGERS(dim));
   rd_hlo_read(&nest, value, rd_list_range(ir, 0, rank));
-  rd_hlo_accumulate(&nest, c->reduction, rd_list_pick(ir, value.shape, kept), kept);
+  rd_hlo_write(&nest, rd_hlo_uniform(c->neutral, rd_list_pick(ir, value.shape, kept)), kept);
   const rd_hlo_scalar *cells = rd_hlo_enter(&nest);
   return *rd_hlo_leave(&nest, rd_hlo_combine(c->hlo, &c->reduction->combiner, &cells[1], cells));
 }
@@ -80,8 +80,64 @@ static rd_hlo_value cumulate(const cumulation *c, rd_hlo_value value, int dim, b
   return rd_hlo_slice_dim(hlo, whole, dim, 0, extent);
 }
 
-rd_hlo_value rd_hlo_cumulate(rd_hlo *hlo, const rd_hlo_reduction *reduction, int dim,
-                             bool backwards) {
+/* Whether combining the initial value with itself folds to that value, as for a neutral one. */
+static bool is_idempotent(rd_hlo *hlo, const rd_hlo_combiner *combiner, rd_hlo_value initial) {
+  MlirOperation constant = rd_producer(initial.value);
+  if (!initial.uniform ||
+      !(rd_op_is(constant, "arith.constant") || rd_op_is(constant, "complex.constant")))
+    return false;
+  rd_hlo_helper test = rd_hlo_begin_helper(hlo, "test", (rd_types){0}, rd_hlo_integer_type(hlo, 1));
+  constant = mlirOperationClone(constant);
+  rd_insert(&hlo->at, constant);
+  rd_hlo_scalar once = rd_hlo_convert(hlo, (rd_hlo_scalar){rd_result(constant, 0), initial.element},
+                                      combiner->accumulators[0]);
+  return rd_hlo_folds_to_true(
+      &test, RD_HLO_EVALUATE(hlo, "a == b", *rd_hlo_combine(hlo, combiner, &once, &once), once));
+}
+
+typedef struct {
+  cumulation sums;
+  int dim;
+  int64_t extent;
+} repetition;
+
+/* A window has the initial value once, and once more for each cell of padding. Its powers come by
+ * repeated squaring. */
+static rd_hlo_scalar add_initial_values(rd_hlo *hlo, const rd_hlo_scalar *cells, int count,
+                                        const void *data) {
+  (void)count;
+  const repetition *r = data;
+  const rd_hlo_combiner *combiner = &r->sums.reduction->combiner;
+  rd_hlo_scalar times = RD_HLO_EVALUATE(hlo, r->sums.backwards ? "a + 1" : "b - a",
+                                        rd_hlo_iteration(hlo, r->dim), rd_hlo_i64(hlo, r->extent));
+  rd_hlo_scalar total = cells[0], power = cells[1];
+  for (int64_t bit = 1; bit <= r->extent; bit *= 2) {
+    total = RD_HLO_EVALUATE(hlo, "(a & b) != 0 ? c : d", times, rd_hlo_i64(hlo, bit),
+                            *rd_hlo_combine(hlo, combiner, &total, &power), total);
+    power = *rd_hlo_combine(hlo, combiner, &power, &power);
+  }
+  return total;
+}
+
+static bool applies(const rd_hlo_combiner *combiner, const char *op) {
+  return combiner->rule == rd_hlo_find_rule(op);
+}
+
+bool rd_hlo_cumulate(rd_hlo *hlo, const rd_hlo_reduction *reduction, rd_hlo_value initial, int dim,
+                     bool backwards, rd_hlo_value *totals) {
+  const rd_hlo_combiner *combiner = &reduction->combiner;
+  rd_hlo_value input = reduction->inputs.items[0];
   cumulation c = {hlo, reduction, rd_hlo_scalar_of(hlo, reduction->initial[0]), backwards};
-  return cumulate(&c, reduction->inputs.items[0], dim, true);
+  if (applies(combiner, "maximum") || applies(combiner, "minimum") || applies(combiner, "and") ||
+      applies(combiner, "or") || is_idempotent(hlo, combiner, initial)) {
+    *totals = cumulate(&c, input, dim, true);
+    return true;
+  }
+  if (!applies(combiner, "add") && !applies(combiner, "multiply") && !applies(combiner, "xor"))
+    return false;
+  c.neutral = rd_hlo_number(hlo, c.neutral.type, applies(combiner, "multiply"));
+  *totals = rd_hlo_map(hlo, RD_HLO_VALUES(cumulate(&c, input, dim, true), reduction->initial[0]),
+                       input.shape, c.neutral.type, add_initial_values,
+                       &(repetition){c, dim, input.shape.items[dim]});
+  return true;
 }

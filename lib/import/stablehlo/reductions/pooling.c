@@ -140,8 +140,10 @@ void rd_hlo_lower_reduce_window(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_valu
   if (hlo->failed || !rd_hlo_read_reduction(hlo, operands, 0, &reduction))
     return;
   int count = reduction.inputs.count, dim = cumulative_dim(hlo->ir, &window, shape);
-  if (count == 1 && dim >= 0) {
-    rd_hlo_value totals = rd_hlo_cumulate(hlo, &reduction, dim, window.padding.low.items[dim] == 0);
+  rd_hlo_value totals;
+  if (count == 1 && dim >= 0 &&
+      rd_hlo_cumulate(hlo, &reduction, operands.items[1], dim, window.padding.low.items[dim] == 0,
+                      &totals)) {
     rd_hlo_round_results(hlo, &reduction, &totals, results);
   } else {
     rd_hlo_round_results(hlo, &reduction,
@@ -235,11 +237,14 @@ void rd_hlo_lower_select_and_scatter(rd_hlo *hlo, rd_hlo_values operands, rd_hlo
   if (hlo->failed ||
       !rd_hlo_read_reduction(hlo, (rd_hlo_values){operands.items + 1, 2, 0}, 1, &reduction))
     return;
-  rd_hlo_value selected = select_cells(hlo, value, &window, select);
-  rd_hlo_require(hlo, rd_list_equal(selected.shape, source.shape),
+  rd_integers padded = rd_hlo_padded_shape(hlo, value.shape, window.padding);
+  rd_hlo_require(hlo, rd_list_equal(rd_hlo_window_counts(hlo, &window, padded), source.shape),
                  "needs a source with a cell for each window");
   if (hlo->failed)
     return;
-  rd_hlo_value sums = collect(hlo, &reduction, &window, selected, value.shape);
+  rd_hlo_value sums = rd_list_product(source.shape) == 0
+                          ? rd_hlo_broadcast(hlo, *reduction.initial, value.shape, (rd_integers){0})
+                          : collect(hlo, &reduction, &window,
+                                    select_cells(hlo, value, &window, select), value.shape);
   rd_hlo_round_results(hlo, &reduction, &sums, results);
 }

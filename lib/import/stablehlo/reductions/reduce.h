@@ -21,9 +21,10 @@ void rd_hlo_accumulate(rd_hlo_nest *nest, const rd_hlo_reduction *reduction, rd_
 void rd_hlo_round_results(rd_hlo *hlo, const rd_hlo_reduction *reduction,
                           const rd_hlo_value *accumulators, rd_hlo_value *results);
 
-/* cumulative.c: each cell combined with all before it along `dim`, or with all after it. For a
- * reduction of one input; gives the accumulator's type. */
-rd_hlo_value rd_hlo_cumulate(rd_hlo *hlo, const rd_hlo_reduction *reduction, int dim,
-                             bool backwards);
+/* cumulative.c: the windows that hold each cell and all before it along `dim`, or all after it,
+ * and are padded with `initial`. For a reduction of one input; gives the accumulator's type. False
+ * if it knows no neutral value for the combiner. */
+bool rd_hlo_cumulate(rd_hlo *hlo, const rd_hlo_reduction *reduction, rd_hlo_value initial, int dim,
+                     bool backwards, rd_hlo_value *totals);
 
 #endif

@@ -130,19 +130,13 @@ static void top_k(rd_hlo *hlo, rd_hlo_values values, int dim, int64_t k, MlirBlo
   rd_hlo_lower_identity(hlo, values, results);
 }
 
-/* A custom call keeps its settings in a dictionary. -1 if the entry is absent. */
-static int64_t setting(rd_hlo *hlo, const char *dictionary, const char *name) {
-  MlirAttribute settings = rd_attribute(hlo->op, dictionary);
-  if (mlirAttributeIsNull(settings) || !mlirAttributeIsADictionary(settings))
-    return -1;
-  return rd_integer_of(mlirDictionaryAttrGetElementByName(settings, rd_ref(name)), -1);
-}
-
 void rd_hlo_lower_top_k(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
   rd_hlo_value value = operands.items[0];
   int last = value.shape.count - 1;
   int64_t k = rd_op_is(hlo->op, "chlo.top_k") ? rd_hlo_integer(hlo, "k", 0)
-                                              : setting(hlo, "mhlo.attributes", "k");
+                                              : rd_integer_of(rd_hlo_setting(hlo, "k"), -1);
+  rd_hlo_require(hlo, rd_integer_of(rd_hlo_setting(hlo, "largest"), 1) != 0,
+                 "is not supported with 'largest = false'");
   rd_hlo_require(hlo, k > 0 && last >= 0, "needs a 'k' and an operand of rank 1 or more");
   if (hlo->failed)
     return;
@@ -157,7 +151,7 @@ void rd_hlo_lower_top_k(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *resul
 /* The exact answer meets any recall target. */
 void rd_hlo_lower_approx_top_k(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
   rd_hlo_values inputs = {operands.items, 2, 0};
-  int64_t dim = setting(hlo, "mhlo.backend_config", "reduction_dim");
+  int64_t dim = rd_integer_of(rd_hlo_setting(hlo, "reduction_dim"), -1);
   MlirAttribute called = rd_attribute(hlo->op, "called_computations");
   if (!rd_hlo_require(hlo,
                       dim >= 0 && dim < inputs.items[0].shape.count && dim < results->shape.count &&

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "import/stablehlo/walk/blocks.h"
+#include "import/stages.h"
 
 rd_hlo_scalar *rd_hlo_call_scalar(rd_hlo *hlo, MlirBlock block, const rd_hlo_scalar *arguments,
                                   int argument_count, int result_count) {
@@ -121,4 +122,15 @@ MlirAttribute rd_hlo_end_helper(rd_hlo_helper *helper, rd_hlo_scalar result) {
   hlo->at = helper->outside;
   return mlirFlatSymbolRefAttrGet(hlo->ir->context,
                                   mlirStringAttrGetValue(rd_attribute(helper->op, "sym_name")));
+}
+
+bool rd_hlo_folds_to_true(rd_hlo_helper *helper, rd_hlo_scalar result) {
+  rd_hlo *hlo = helper->hlo;
+  rd_hlo_end_helper(helper, result);
+  int64_t truth = 0;
+  if (!hlo->failed && rd_fold_upstream_ops(hlo->ir, helper->op))
+    rd_constant_integer(rd_operand(mlirBlockGetTerminator(rd_body(helper->op, 0)), 0), &truth);
+  mlirOperationDestroy(helper->op);
+  hlo->helpers.count--;
+  return truth != 0;
 }

@@ -35,5 +35,7 @@ rd_hlo_helper rd_hlo_begin_helper(rd_hlo *hlo, const char *stem, rd_types argume
                                   MlirType result);
 /* Gives the function's symbol. */
 MlirAttribute rd_hlo_end_helper(rd_hlo_helper *helper, rd_hlo_scalar result);
+/* Instead of that, asks whether upstream folds the result, an i1, to true. The function is gone. */
+bool rd_hlo_folds_to_true(rd_hlo_helper *helper, rd_hlo_scalar result);
 
 #endif

@@ -41,7 +41,7 @@ static const op_entry entries[] = {
     {"stablehlo.gather", rd_hlo_lower_gather, 2, .results = 1},
     {"stablehlo.scatter", rd_hlo_lower_scatter, AT_LEAST(3), .results = AT_LEAST(1), .regions = 1},
 
-    {"stablehlo.dot_general", rd_hlo_lower_dot, 2, .results = 1},
+    {"stablehlo.dot_general", rd_hlo_lower_dot_general, 2, .results = 1},
     {"stablehlo.convolution", rd_hlo_lower_convolution, 2, .results = 1},
     {"stablehlo.reduce", rd_hlo_lower_reduce, AT_LEAST(2), .results = AT_LEAST(1), .regions = 1},
     {"stablehlo.reduce_window", rd_hlo_lower_reduce_window, AT_LEAST(2), .results = AT_LEAST(1),

@@ -28,8 +28,8 @@ rd_hlo_lowering rd_hlo_lower_constant, rd_hlo_lower_iota, rd_hlo_lower_broadcast
 /* slices.c */
 rd_hlo_lowering rd_hlo_lower_slice, rd_hlo_lower_dynamic_slice, rd_hlo_lower_dynamic_update_slice,
     rd_hlo_lower_pad, rd_hlo_lower_concatenate;
-/* contraction.c and convolution.c */
-rd_hlo_lowering rd_hlo_lower_dot, rd_hlo_lower_convolution;
+/* dot.c and convolution.c */
+rd_hlo_lowering rd_hlo_lower_dot_general, rd_hlo_lower_convolution;
 /* reduce.c and pooling.c */
 rd_hlo_lowering rd_hlo_lower_reduce, rd_hlo_lower_reduce_window, rd_hlo_lower_select_and_scatter;
 /* indexing.c */
