@@ -2,11 +2,17 @@
  * time, so FFTW has one small plan on memory of its own, whatever the tile's strides. */
 #include "kernels/fft.h"
 
+#include <pthread.h>
 #include <string.h>
 
 #include "support/checked.h"
 
 enum { RT_FFT_BLOCK_BYTES = 32 << 10, RT_FFT_ROW_BYTES = 256 };
+
+/* FFTW's planner has one state for the process, so this must be one too: it is weak, and all the
+ * generated files and libraries of a program share it. */
+__attribute__((weak, visibility("default"))) pthread_mutex_t redist_fftw_planner_lock =
+    PTHREAD_MUTEX_INITIALIZER;
 
 static bool rt_fft_make_block(rt_context *context, const rt_fft *fft, int64_t length, bool real,
                               rt_fft_block *block) {
@@ -31,9 +37,12 @@ RT_API int rt_fft_create(rt_context *context, const rt_fft_library *library, rt_
                    ? rd_min(fft->outer, rd_ceil_divide(RT_FFT_BLOCK_BYTES, fft->length * cell))
                    : rd_min(fft->inner, RT_FFT_ROW_BYTES / cell);
   fft->lines = rd_min(fft->lines, most_lines);
-  if (rt_fft_make_block(context, fft, from->extents[dim], kind == RT_FFT_REAL, &fft->in) &&
-      rt_fft_make_block(context, fft, to->extents[dim], kind == RT_FFT_INVERSE_REAL, &fft->out))
-    fft->plan = library->plan(fft);
+  if (!rt_fft_make_block(context, fft, from->extents[dim], kind == RT_FFT_REAL, &fft->in) ||
+      !rt_fft_make_block(context, fft, to->extents[dim], kind == RT_FFT_INVERSE_REAL, &fft->out))
+    return RT_ERROR_NO_MEMORY;
+  pthread_mutex_lock(&redist_fftw_planner_lock);
+  fft->plan = library->plan(fft);
+  pthread_mutex_unlock(&redist_fftw_planner_lock);
   return fft->plan ? RT_OK : RT_ERROR_NO_MEMORY;
 }
 
@@ -89,6 +98,9 @@ RT_API void rt_fft_run(const rt_fft *fft, const void *from, void *to) {
 }
 
 RT_API void rt_fft_destroy(rt_fft *fft) {
-  if (fft->plan)
-    fft->library->destroy(fft->plan);
+  if (!fft->plan)
+    return;
+  pthread_mutex_lock(&redist_fftw_planner_lock);
+  fft->library->destroy(fft->plan);
+  pthread_mutex_unlock(&redist_fftw_planner_lock);
 }

@@ -1,4 +1,4 @@
-/* Fourier transforms along one dimension of a tile. fft_fftw.h binds FFTW. */
+/* Fourier transforms along one dimension of a tile. fft_f32.h and fft_f64.h bind FFTW. */
 #ifndef RT_FFT_H
 #define RT_FFT_H
 

@@ -1,4 +1,4 @@
-/* Binds one precision of FFTW. A program links only the precisions that it uses. */
+/* Binds one precision of FFTW. */
 #ifndef RT_FFT_FFTW_H
 #define RT_FFT_FFTW_H
 
@@ -6,9 +6,9 @@
 
 #include "kernels/fft.h"
 
-/* Defines rt_<api>, an rt_fft_library, where `api` is fftw or fftwf. Plans are estimated, never
- * measured: ranks that transform the same data must get the same bits. */
-#define RT_DEFINE_FFTW(api, real)                                                                  \
+/* Defines the function `name`, where `api` is fftw or fftwf. Plans are estimated, never measured,
+ * so that the bits do not change from run to run. */
+#define RT_DEFINE_FFTW(name, api, real)                                                            \
   static void *rt_##api##_plan(const rt_fft *fft) {                                                \
     api##_iodim64 line = {fft->length, fft->in.cell_step, fft->out.cell_step};                     \
     api##_iodim64 lines = {fft->lines, fft->in.line_step, fft->out.line_step};                     \
@@ -27,7 +27,10 @@
   static void rt_##api##_destroy(void *plan) {                                                     \
     api##_destroy_plan(plan);                                                                      \
   }                                                                                                \
-  static const rt_fft_library rt_##api = {sizeof(real), rt_##api##_plan, rt_##api##_execute,       \
-                                          rt_##api##_destroy}
+  RT_API const rt_fft_library *name(void) {                                                        \
+    static const rt_fft_library library = {sizeof(real), rt_##api##_plan, rt_##api##_execute,      \
+                                           rt_##api##_destroy};                                    \
+    return &library;                                                                               \
+  }
 
 #endif

@@ -47,6 +47,10 @@ const char *rd_runtime_header(redist_arena *arena, const char *header) {
   return find_header(arena, header)->text;
 }
 
+bool rd_runtime_has_source(redist_arena *arena, const char *header) {
+  return find_source(arena, header) != NULL;
+}
+
 static bool paste_header(amalgam *state, const char *header);
 
 /* The file without the #include lines of embedded headers, which this pastes first. */

@@ -6,6 +6,7 @@
 
 /* The text of a header, named as in an #include line. */
 const char *rd_runtime_header(redist_arena *arena, const char *header);
+bool rd_runtime_has_source(redist_arena *arena, const char *header);
 /* Appends the headers and all that they include, and then the source file of each that has one.
  * `pasted` names a header that the text already has. */
 void rd_paste_runtime(rd_text *text, rd_strings headers, const char *pasted);

@@ -69,18 +69,12 @@ void rd_emit_sort(rd_scope *run, MlirOperation op) {
           define_order(function, op), tiles.count, rd_join(arena, tiles, ", "));
 }
 
-/* The name of the rt_fft_library for the precision, which is defined on first use. */
+/* The rt_fft_library for the precision. */
 static const char *fft_library(rd_function *function, const redist_element *real) {
   rd_module *module = function->module;
-  const char *api = real->size == 4 ? "fftwf" : "fftw";
-  int known = module->libraries.count;
   rd_push_once(module->arena, &module->libraries, real->size == 4 ? "-lfftw3f" : "-lfftw3");
-  if (module->libraries.count > known) {
-    rd_blank(&function->kernels);
-    rd_line(&function->kernels, "RT_DEFINE_FFTW(%s, %s);", api, rd_memory_type(module, real));
-  }
-  rd_require(module, "kernels/fft_fftw.h");
-  return rd_format(module->arena, "rt_%s", api);
+  rd_require(module, rd_format(module->arena, "kernels/fft_%s.h", real->name));
+  return rd_format(module->arena, "rt_fft_%s()", real->name);
 }
 
 static const char *fft_kind(const char *kind) {
@@ -107,7 +101,7 @@ void rd_emit_fft(rd_scope *run, MlirOperation op) {
   const char *state;
   rd_member *member = rd_add_member(function, "rt_fft", "fft", &state);
   member->create =
-      rd_format(ir->arena, "rt_fft_create(context, &%s, %s, &tiles[%d], &tiles[%d], %d, %d, &%s)",
+      rd_format(ir->arena, "rt_fft_create(context, %s, %s, &tiles[%d], &tiles[%d], %d, %d, &%s)",
                 fft_library(function, complex->component),
                 fft_kind(rd_string_of(ir, rd_attribute(op, "kind"))), from->layout_index,
                 to->layout_index, dimension_of(op), FFT_LINES, state);

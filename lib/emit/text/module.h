@@ -11,6 +11,7 @@ typedef struct {
   rd_ir *ir;
   redist_arena *arena;
   MlirOperation op;
+  bool links_runtime;                 /* Or else the file has the parts that it uses pasted in. */
   RD_VECTOR(rd_function *) functions; /* The public ones. */
   rd_strings parts;                   /* Runtime headers to paste. */
   rd_strings libraries;               /* Linker flags. */

@@ -9,6 +9,10 @@
 #define RT_API
 #endif
 
+/* Of all that generated code and lowered IR use of the libraries. A release that changes any of it
+ * raises this, so that older files no longer compile and older programs no longer load. */
+#define RT_LINK_VERSION 1
+
 /* Users see these numbers, so they never change. */
 enum {
   RT_OK,

@@ -20,7 +20,7 @@ MAY_USE = {
 }
 # Generated programs carry these with them.
 EMBEDDED = {"support/checked.h", "redist/export.h", "redist/layout.h", "redist/element.h",
-            "redist/step.h"}
+            "redist/step.h", "runtime/base/api.h"}
 PASTED = {"runtime", "kernels", "runner"}
 WITHOUT_MLIR = {"support", "layout", "plan"} | PASTED
 

@@ -1,0 +1,9 @@
+/* FFTW in float. Each precision has its files, so a program links only those that it uses. */
+#ifndef RT_FFT_F32_H
+#define RT_FFT_F32_H
+
+#include "kernels/fft.h"
+
+RT_API const rt_fft_library *rt_fft_f32(void);
+
+#endif
