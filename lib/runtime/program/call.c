@@ -22,7 +22,7 @@ typedef struct {
   int64_t bytes;
 } rt_reserve;
 
-struct rt_call {
+struct rt_call_state {
   int argument_count, tile_count;
   rt_call_tile *tiles;
   int filled_count;
@@ -52,7 +52,7 @@ static int64_t rt_call_room(const rt_call_tile *tile) {
   return rd_capped_product(rd_ceil_divide(tile->bytes, RT_CACHE_LINE), RT_CACHE_LINE);
 }
 
-static int64_t rt_call_clashing_room(const rt_call *call, int first, int end) {
+static int64_t rt_call_clashing_room(const rt_call_state *call, int first, int end) {
   int64_t room = 0;
   for (int i = first; i < end; i++)
     if (call->tiles[i].clashes)
@@ -64,13 +64,13 @@ static int64_t rt_call_clashing_room(const rt_call *call, int first, int end) {
 RT_API int rt_call_prepare(rt_context *context) {
   const rt_program *program = context->program;
   int arguments = program->argument_count, count = arguments + program->result_count;
-  rt_call *call = RT_NEW(&context->argument_pool, rt_call, 1);
+  rt_call_state *call = RT_NEW(&context->argument_pool, rt_call_state, 1);
   rt_call_tile *tiles = RT_NEW(&context->argument_pool, rt_call_tile, count);
   rt_call_tile **filled = RT_NEW(&context->argument_pool, rt_call_tile *, program->result_count);
   if (!call || !tiles || !filled)
     return RT_ERROR_NO_MEMORY;
-  *call =
-      (rt_call){.argument_count = arguments, .tile_count = count, .tiles = tiles, .filled = filled};
+  *call = (rt_call_state){
+      .argument_count = arguments, .tile_count = count, .tiles = tiles, .filled = filled};
   context->call = call;
   for (int i = 0; i < count; i++) {
     tiles[i] = (rt_call_tile){.bytes = rt_array_bytes(context, program->ports[i]), .clashes = true};
@@ -95,7 +95,7 @@ static uintptr_t rt_call_end(const rt_call_tile *tile) {
 }
 
 /* Shell's sort, as qsort may allocate. */
-static void rt_call_sort_results(rt_call *call) {
+static void rt_call_sort_results(rt_call_state *call) {
   rt_call_tile **results = call->filled;
   for (int gap = call->filled_count; gap > 1;) {
     gap = gap / 3 + 1;
@@ -109,7 +109,7 @@ static void rt_call_sort_results(rt_call *call) {
   }
 }
 
-static bool rt_call_is_valid(const rt_call *call) {
+static bool rt_call_is_valid(const rt_call_state *call) {
   for (int i = 0; i < call->tile_count; i++)
     if (!call->tiles[i].given && call->tiles[i].bytes > 0)
       return false;
@@ -119,7 +119,7 @@ static bool rt_call_is_valid(const rt_call *call) {
   return true;
 }
 
-static int rt_call_first_result_past(const rt_call *call, uintptr_t address) {
+static int rt_call_first_result_past(const rt_call_state *call, uintptr_t address) {
   int low = 0, high = call->filled_count;
   while (low < high) {
     int middle = low + (high - low) / 2;
@@ -132,7 +132,7 @@ static int rt_call_first_result_past(const rt_call *call, uintptr_t address) {
 }
 
 /* Marks the tiles whose overlap would change a value. */
-static void rt_call_find_clashes(rt_call *call, const int *times) {
+static void rt_call_find_clashes(rt_call_state *call, const int *times) {
   for (int i = 0; i < call->argument_count; i++) {
     rt_call_tile *argument = &call->tiles[i];
     if (argument->bytes == 0)
@@ -147,7 +147,8 @@ static void rt_call_find_clashes(rt_call *call, const int *times) {
   }
 }
 
-static void rt_call_substitute(rt_call *call, int first, int end, char *memory, void **tiles) {
+static void rt_call_substitute(rt_call_state *call, int first, int end, char *memory,
+                               void **tiles) {
   for (int i = first; i < end; i++)
     if (call->tiles[i].clashes) {
       tiles[i] = call->tiles[i].substitute = memory;
@@ -155,7 +156,7 @@ static void rt_call_substitute(rt_call *call, int first, int end, char *memory, 
     }
 }
 
-static int rt_call_stand_in(rt_call *call, void **tiles) {
+static int rt_call_stand_in(rt_call_state *call, void **tiles) {
   for (int i = 0; i < call->tile_count; i++) {
     rt_call_tile *tile = &call->tiles[i];
     tile->clashes = tile->bytes > 0 && (i >= call->argument_count || !tile->given);
@@ -167,7 +168,7 @@ static int rt_call_stand_in(rt_call *call, void **tiles) {
 }
 
 RT_API int rt_begin_call(rt_context *context, void **tiles) {
-  rt_call *call = context->call;
+  rt_call_state *call = context->call;
   int arguments = call->argument_count, count = call->tile_count;
   for (int i = 0; i < count; i++)
     call->tiles[i] = (rt_call_tile){.bytes = call->tiles[i].bytes, .given = tiles[i]};
@@ -186,7 +187,7 @@ RT_API int rt_begin_call(rt_context *context, void **tiles) {
 }
 
 RT_API int rt_end_call(rt_context *context, int status) {
-  rt_call *call = context->call;
+  rt_call_state *call = context->call;
   if (call->stand_in.start) {
     rt_reserve_unmap(&call->stand_in);
     return RT_ERROR_ARGUMENT;

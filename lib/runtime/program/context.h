@@ -11,7 +11,7 @@
 
 enum { RT_MOST_PHASES = 2 };
 
-typedef struct rt_call rt_call;
+typedef struct rt_call_state rt_call_state;
 typedef struct rt_group rt_group;
 typedef struct rt_lane rt_lane;
 
@@ -51,7 +51,7 @@ struct rt_context {
   rt_pool scratch; /* Emptied after each task is routed. */
   redist_layout *layouts;
   void **slots, **arguments;
-  rt_call *call;
+  rt_call_state *call;
   rt_task **tasks; /* By step. */
   rt_task *first_task;
   rt_node node;
