@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "dialect/dialect.h"
+#include "dialect/host_code.h"
 #include "passes/table.h"
 #include "shim/registry.h"
 
@@ -58,7 +59,11 @@ static bool run_on_module(rd_ir *ir, MlirOperation module, void *data) {
   if (!rd_op_is(module, "builtin.module"))
     return rd_op_error(ir, module, "%s runs on a builtin.module, not on '%s'", self->pass->name,
                        rd_op_name(ir, module));
-  return load_dialect_for(ir, module) && self->pass->run(ir, module, &self->options);
+  if (!load_dialect_for(ir, module))
+    return false;
+  rd_host_code host = rd_set_host_code_aside(ir, module);
+  bool done = self->pass->run(ir, module, &self->options);
+  return rd_put_host_code_back(ir, module, &host) && done;
 }
 
 static void run(MlirOperation module, MlirExternalPass pass, void *data) {

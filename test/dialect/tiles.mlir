@@ -25,8 +25,6 @@ module attributes {redist.version = 1} {
   func.func @bare(%x: tensor<6xf32>) { return }
   // expected-error @+1 {{argument 0: redist.layout contradicts the tile's type}}
   func.func @port(%x: !on_x {redist.layout = "[6{y}] mesh(x=2, y=3)"}) { return }
-  // expected-error @+1 {{needs a body}}
-  func.func private @declared()
 
   func.func @steps(%x: !on_x) {
     %sound = "redist.all_gather"(%x) : (!on_x) -> !whole

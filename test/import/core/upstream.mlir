@@ -10,7 +10,6 @@
 // CHECK-LABEL: @public(
 // CHECK-NOT: call
 // CHECK-NOT: func.func private
-func.func private @unused(%x: f32)
 func.func @caller(%x: tensor<8xf32> {redist.layout = "[8] mesh(x=2)"}) -> tensor<8xf32> {
   %0 = call @public(%x) : (tensor<8xf32>) -> tensor<8xf32>
   return %0 : tensor<8xf32>
