@@ -179,7 +179,8 @@ static bool rt_job_store(rt_job *job) {
     int port = job->program->argument_count + r;
     rt_job_port(job, port, &array);
     rt_job_path(job, r, true, &draft);
-    written = rt_file_write(draft.data, &array, job->tiles[port], job->why) &&
+    rt_job_path(job, r, false, &final);
+    written = rt_file_write(draft.data, final.data, &array, job->tiles[port], job->why) &&
               (!job->call->check || rt_job_check_result(job, r, draft.data));
   }
   for (int r = 0; job->rank == 0 && r < job->program->result_count; r++) {

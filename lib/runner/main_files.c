@@ -2,10 +2,13 @@
 #include "runner/main_files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
+#include "support/access.h"
 #include "support/checked.h"
 
 RT_API void rt_file_array_init(rt_file_array *array, const redist_layout *layout,
@@ -85,8 +88,8 @@ static bool rt_file_match_shape(const rt_npy_header *header, const redist_layout
   return equal;
 }
 
-static bool rt_file_match_length(const rt_npy_header *header, rt_npy_type type, int64_t file_bytes,
-                                 rt_npy_text *why) {
+static bool rt_file_match_length(const rt_npy_header *header, const rt_npy_type *type,
+                                 int64_t file_bytes, rt_npy_text *why) {
   int64_t expected = rt_npy_type_size(type), found = file_bytes - header->data_offset;
   for (int d = 0; d < header->dim_count; d++) {
     if (!rd_multiply(expected, header->extents[d], &expected)) {
@@ -109,11 +112,11 @@ RT_API bool rt_file_check(const char *path, const rt_file_array *array, rt_npy_h
   *file = (rt_npy_file){.comm = MPI_COMM_WORLD,
                         .data_offset = header->data_offset,
                         .fortran_order = header->fortran_order,
-                        .type = {array->element, false}};
+                        .type = {.element = array->element}};
   rt_npy_text cause = {0};
   if (rt_npy_match_type(&file->type, header->type.data, &cause) &&
       rt_file_match_shape(header, &array->layout, &cause) &&
-      rt_file_match_length(header, file->type, file_bytes, &cause))
+      rt_file_match_length(header, &file->type, file_bytes, &cause))
     return true;
   rt_npy_print(why, "%s: %s", path, cause.data);
   return false;
@@ -129,7 +132,25 @@ static bool rt_file_outcome(int error, const char *path, const char *action, rt_
   return rt_files_agree(why);
 }
 
+/* MPI_File_open hangs if it fails on only some ranks, and cannot tell two files of one name. */
+static bool rt_file_is_shared(const char *path, bool writing, rt_npy_text *why) {
+  int rank = 0, file = open(path, (writing ? O_RDWR : O_RDONLY) | O_NONBLOCK);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  struct stat facts = {0};
+  if (file < 0 || fstat(file, &facts) != 0)
+    rt_npy_print(why, "%s: cannot open on rank %d: %s", path, rank, strerror(errno));
+  if (file >= 0)
+    close(file);
+  long long bytes = facts.st_size;
+  MPI_Bcast(&bytes, 1, MPI_LONG_LONG, 0, MPI_COMM_WORLD);
+  if (why->length == 0 && (bytes != facts.st_size || !S_ISREG(facts.st_mode)))
+    rt_npy_print(why, "%s: rank %d sees another file than rank 0 under this name", path, rank);
+  return rt_files_agree(why);
+}
+
 static bool rt_file_open(const char *path, int mode, rt_npy_file *file, rt_npy_text *why) {
+  if (!rt_file_is_shared(path, mode == MPI_MODE_RDWR, why))
+    return false;
   rt_npy_text name = {0};
 #ifdef MPICH
   /* It takes whatever precedes a colon for the kind of file system. */
@@ -153,28 +174,28 @@ RT_API bool rt_file_read(const char *path, const rt_file_array *array, void *til
   return rt_file_outcome(error, path, "read", why);
 }
 
-static void rt_file_create(const char *path, const unsigned char *bytes, size_t length,
-                           rt_npy_text *why) {
-  FILE *file = fopen(path, "wbx");
-  bool written = file && fwrite(bytes, 1, length, file) == length;
-  if ((file && fclose(file) != 0) || !written)
+static void rt_file_create(const char *path, const char *replaced, const unsigned char *bytes,
+                           size_t length, rt_npy_text *why) {
+  int file = rd_create_in_place_of(path, replaced);
+  bool written = file >= 0 && write(file, bytes, length) == (ssize_t)length;
+  if ((file >= 0 && close(file) != 0) || !written)
     rt_npy_print(why, "%s: cannot write: %s", path, strerror(errno));
 }
 
-RT_API bool rt_file_write(const char *path, const rt_file_array *array, const void *tile,
-                          rt_npy_text *why) {
-  rt_npy_file file = {.comm = MPI_COMM_WORLD, .type = {array->element, false}};
+RT_API bool rt_file_write(const char *path, const char *replaced, const rt_file_array *array,
+                          const void *tile, rt_npy_text *why) {
+  rt_npy_file file = {.comm = MPI_COMM_WORLD, .type = {.element = array->element}};
   rt_npy_header header = {.dim_count = array->layout.dim_count};
   for (int d = 0; d < header.dim_count; d++)
     header.extents[d] = array->dims[d].extent;
-  rt_npy_print_type(&header.type, file.type);
+  rt_npy_print_type(&header.type, array->element, false);
   unsigned char bytes[RT_NPY_MAX_HEADER_BYTES];
   rt_npy_format_header(&header, bytes);
   file.data_offset = header.data_offset;
   if (header.type.overflowed)
     rt_npy_print(why, "%s: the record has too many fields for a .npy header", path);
   else if (rt_file_is_root())
-    rt_file_create(path, bytes, (size_t)header.data_offset, why);
+    rt_file_create(path, replaced, bytes, (size_t)header.data_offset, why);
   if (!rt_files_agree(why) || !rt_file_open(path, MPI_MODE_RDWR, &file, why))
     return false;
   int error = rt_npy_write_tile(&file, &array->layout, tile);

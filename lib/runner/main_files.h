@@ -25,8 +25,8 @@ RT_API bool rt_file_check(const char *path, const rt_file_array *array, rt_npy_h
                           rt_npy_file *file, rt_npy_text *why);
 RT_API bool rt_file_read(const char *path, const rt_file_array *array, void *tile,
                          rt_npy_text *why);
-/* Makes a new file. */
-RT_API bool rt_file_write(const char *path, const rt_file_array *array, const void *tile,
-                          rt_npy_text *why);
+/* Makes a new file, with the permissions of `replaced` if that exists. */
+RT_API bool rt_file_write(const char *path, const char *replaced, const rt_file_array *array,
+                          const void *tile, rt_npy_text *why);
 
 #endif

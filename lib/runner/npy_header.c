@@ -35,6 +35,7 @@ RT_API void rt_npy_print_shape(rt_npy_text *text, int dim_count, const int64_t *
 typedef struct {
   const unsigned char *at, *end;
   const char *expected; /* The first failure. */
+  bool latin1;          /* As in versions 1 and 2. Strings are kept as UTF-8. */
 } rt_npy_reader;
 
 static bool rt_npy_fail(rt_npy_reader *reader, const char *expected) {
@@ -75,7 +76,10 @@ static bool rt_npy_read_string(rt_npy_reader *reader, rt_npy_text *text) {
       rt_npy_print(text, "%c", *reader->at++);
     else if (*reader->at == '\'')
       rt_npy_print(text, "\\");
-    rt_npy_print(text, "%c", *reader->at);
+    if (reader->latin1 && *reader->at > 127)
+      rt_npy_print(text, "%c%c", 0xC0 | *reader->at >> 6, 0x80 | (*reader->at & 0x3F));
+    else
+      rt_npy_print(text, "%c", *reader->at);
   }
   return rt_npy_fail(reader, "the end of a string");
 }
@@ -204,7 +208,7 @@ RT_API bool rt_npy_parse_header(const unsigned char *bytes, size_t length, rt_np
     return false;
   }
   header->data_offset = end;
-  rt_npy_reader reader = {bytes + start, bytes + end, NULL};
+  rt_npy_reader reader = {bytes + start, bytes + end, NULL, version < 3};
   if (rt_npy_read_dictionary(&reader, header))
     return true;
   rt_npy_print(why, "malformed header: expected %s at byte %td", reader.expected,

@@ -109,8 +109,8 @@ static bool rt_npy_round(rt_npy_transfer *transfer) {
            (size_t)(pieces[p].count * transfer->size));
   rt_npy_move_staged(transfer, bytes);
   for (int p = 0; p < transfer->piece_count && !transfer->writing; p++)
-    rt_npy_unpack(transfer->file->type, transfer->tile + pieces[p].tile_offset, transfer->tile_step,
-                  transfer->staged + pieces[p].staged_offset, pieces[p].count);
+    rt_npy_unpack(&transfer->file->type, transfer->tile + pieces[p].tile_offset,
+                  transfer->tile_step, transfer->staged + pieces[p].staged_offset, pieces[p].count);
   transfer->piece_count = 0;
   transfer->element_count = 0;
   return true;
@@ -197,7 +197,7 @@ static int rt_npy_move_tile(const rt_npy_file *file, const redist_layout *layout
                             bool writing) {
   int rank = 0;
   MPI_Comm_rank(file->comm, &rank);
-  int64_t position = redist_mesh_position(layout->mesh, rank), size = rt_npy_type_size(file->type);
+  int64_t position = redist_mesh_position(layout->mesh, rank), size = rt_npy_type_size(&file->type);
   rt_npy_transfer transfer = {
       .file = file, .layout = layout, .tile = tile, .writing = writing, .size = size};
   if (size > 0 && redist_tile_extents(layout, rank, NULL) > 0 &&

@@ -2,7 +2,6 @@
 #include "runner/npy_type.h"
 
 #include <float.h>
-#include <stdio.h>
 #include <string.h>
 
 #define RT_NPY_NATIVE_ORDER (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<')
@@ -23,109 +22,156 @@ static char rt_npy_letter(const redist_element *element) {
   return element->kind == REDIST_BOOL ? 'b' : element->kind == REDIST_SIGNED ? 'i' : 'u';
 }
 
-static void rt_npy_print_padding(rt_npy_text *text, rt_npy_type record, int64_t bytes) {
-  if (bytes > 0 && !record.packed)
-    rt_npy_print(text, ",('','|V%lld')", (long long)bytes);
-}
-
-static void rt_npy_print_field(rt_npy_text *text, const redist_field *field, bool packed) {
-  rt_npy_print(text, "('");
-  for (const char *letter = field->name; *letter; letter++)
+/* What stands before a field's type, and what stands after it. */
+static void rt_npy_open_field(rt_npy_text *text, const redist_element *record, int f) {
+  rt_npy_print(text, "%s('", f ? "," : "[");
+  for (const char *letter = record->fields[f].name; *letter; letter++)
     rt_npy_print(text, *letter == '\'' || *letter == '\\' ? "\\%c" : "%c", *letter);
   rt_npy_print(text, "',");
-  rt_npy_print_type(text, (rt_npy_type){field->element, packed});
+}
+
+static void rt_npy_close_field(rt_npy_text *text, const redist_element *record, int f,
+                               bool packed) {
+  const redist_field *field = &record->fields[f];
+  bool last = f + 1 == record->field_count;
+  int64_t end = field->offset + field->count * field->element->size;
+  int64_t padding = packed ? 0 : (last ? record->size : field[1].offset) - end;
   if (field->dim_count > 0) {
     rt_npy_print(text, ",");
     rt_npy_print_shape(text, field->dim_count, field->extents);
   }
   rt_npy_print(text, ")");
+  if (padding > 0)
+    rt_npy_print(text, ",('','|V%lld')", (long long)padding);
+  rt_npy_print(text, "%s", last ? "]" : "");
 }
 
-RT_API void rt_npy_print_type(rt_npy_text *text, rt_npy_type type) {
-  const redist_element *element = type.element;
-  if (element->kind != REDIST_RECORD) {
-    char letter = rt_npy_letter(element);
-    char order = element->size == 1 || letter == 'V' ? '|' : RT_NPY_NATIVE_ORDER;
-    rt_npy_print(text, "'%c%c%lld'", order, letter, (long long)element->size);
-    return;
+/* The package ml_dtypes saves its numbers as plain bytes, but for float8_e5m2. */
+static bool rt_npy_letter_fits(const redist_element *element, char letter) {
+  bool is_bits = element->kind == REDIST_BFLOAT || element->kind == REDIST_OPAQUE_FLOAT ||
+                 (element->kind != REDIST_BOOL && element->size == 1 && element->bits < 8);
+  return letter == rt_npy_letter(element) || (letter == 'V' && is_bits) ||
+         (letter == 'f' && strcmp(element->name, "f8E5M2") == 0);
+}
+
+/* While a type is printed: the file's own type, whose spelling of each scalar is taken if it fits.
+ */
+typedef struct {
+  const char *found;
+  size_t length;
+  rt_npy_type *type;
+  int scalar_count;
+} rt_npy_model;
+
+static void rt_npy_print_scalar(rt_npy_text *text, const redist_element *element,
+                                rt_npy_model *model) {
+  char letter = rt_npy_letter(element);
+  char order = element->size == 1 || letter == 'V' ? '|' : RT_NPY_NATIVE_ORDER;
+  const char *found = model && text->length + 3 < model->length ? model->found + text->length : "";
+  if (*found && strchr("<>|=", found[1]) && rt_npy_letter_fits(element, found[2])) {
+    order = found[1];
+    letter = found[2];
+    int scalar = model->scalar_count++;
+    if (strchr("<>", order) && order != RT_NPY_NATIVE_ORDER)
+      model->type->swapped[scalar / 8] |= (unsigned char)(1 << scalar % 8);
   }
-  rt_npy_print(text, "[");
+  rt_npy_print(text, "'%c%c%lld'", order, letter, (long long)element->size);
+}
+
+static void rt_npy_print_like(rt_npy_text *text, const redist_element *element, bool packed,
+                              rt_npy_model *model) {
+  if (element->kind != REDIST_RECORD)
+    rt_npy_print_scalar(text, element, model);
   for (int f = 0; f < element->field_count; f++) {
-    const redist_field *field = &element->fields[f];
-    int64_t next = f + 1 < element->field_count ? field[1].offset : element->size;
-    rt_npy_print(text, "%s", f ? "," : "");
-    rt_npy_print_field(text, field, type.packed);
-    rt_npy_print_padding(text, type, next - field->offset - field->count * field->element->size);
+    rt_npy_open_field(text, element, f);
+    rt_npy_print_like(text, element->fields[f].element, packed, model);
+    rt_npy_close_field(text, element, f, packed);
   }
-  rt_npy_print(text, "]");
 }
 
-/* Whether `found` is the scalar type in some byte order. */
-static bool rt_npy_is_scalar(const redist_element *element, const char *found) {
-  if (element->kind == REDIST_RECORD || found[0] != '\'' || !found[1] || !strchr("<>|=", found[1]))
-    return false;
-  char size[24];
-  snprintf(size, sizeof size, "%lld'", (long long)element->size);
-  /* The package ml_dtypes saves its floats as plain bytes. */
-  bool is_bits = element->kind == REDIST_BFLOAT || element->kind == REDIST_OPAQUE_FLOAT;
-  return (found[2] == rt_npy_letter(element) || (is_bits && found[2] == 'V')) &&
-         strcmp(found + 3, size) == 0;
-}
-
-static const char *rt_npy_endian(char order) {
-  return order == '>' ? "big-endian" : "little-endian";
+RT_API void rt_npy_print_type(rt_npy_text *text, const redist_element *element, bool packed) {
+  rt_npy_print_like(text, element, packed, NULL);
 }
 
 RT_API bool rt_npy_match_type(rt_npy_type *type, const char *found, rt_npy_text *why) {
-  rt_npy_text padded = {0}, packed = {0};
-  rt_npy_print_type(&padded, (rt_npy_type){type->element, false});
-  rt_npy_print_type(&packed, (rt_npy_type){type->element, true});
-  type->packed = strcmp(found, padded.data) != 0 && strcmp(found, packed.data) == 0;
-  if (type->packed || strcmp(found, padded.data) == 0)
-    return true;
-  if (!rt_npy_is_scalar(type->element, found)) {
-    rt_npy_print(why, "expected type %s (%s), found %s", packed.data, type->element->name, found);
-    return false;
+  for (int packed = 0; packed < 2; packed++) {
+    rt_npy_text expected = {0};
+    *type = (rt_npy_type){.element = type->element, .packed = packed};
+    rt_npy_print_like(&expected, type->element, packed,
+                      &(rt_npy_model){.found = found, .length = strlen(found), .type = type});
+    if (strcmp(found, expected.data) == 0)
+      return true;
   }
-  if (type->element->size == 1 || found[1] == RT_NPY_NATIVE_ORDER || strchr("|=", found[1]))
-    return true;
-  rt_npy_print(why, "expected %s byte order %s, found %s %s", rt_npy_endian(RT_NPY_NATIVE_ORDER),
-               padded.data, rt_npy_endian(found[1]), found);
+  rt_npy_print(why, "expected type ");
+  rt_npy_print_type(why, type->element, true);
+  rt_npy_print(why, " (%s), found %s", type->element->name, found);
   return false;
 }
 
-RT_API int64_t rt_npy_type_size(rt_npy_type type) {
-  if (!type.packed || type.element->kind != REDIST_RECORD)
-    return type.element->size;
+static int64_t rt_npy_stored_size(const redist_element *element, bool packed) {
+  if (!packed || element->kind != REDIST_RECORD)
+    return element->size;
   int64_t size = 0;
-  for (int f = 0; f < type.element->field_count; f++) {
-    const redist_field *field = &type.element->fields[f];
-    size += field->count * rt_npy_type_size((rt_npy_type){field->element, true});
-  }
+  for (int f = 0; f < element->field_count; f++)
+    size += element->fields[f].count * rt_npy_stored_size(element->fields[f].element, true);
   return size;
 }
 
-static void rt_npy_unpack_record(rt_npy_type type, char *memory, const char *file) {
-  int64_t packed_offset = 0;
-  for (int f = 0; f < type.element->field_count; f++) {
-    const redist_field *field = &type.element->fields[f];
-    rt_npy_type inner = {field->element, type.packed};
-    rt_npy_unpack(inner, memory + field->offset, field->element->size,
-                  file + (type.packed ? packed_offset : field->offset), field->count);
-    packed_offset += field->count * rt_npy_type_size(inner);
+RT_API int64_t rt_npy_type_size(const rt_npy_type *type) {
+  return rt_npy_stored_size(type->element, type->packed);
+}
+
+static void rt_npy_reverse(char *bytes, int64_t count) {
+  for (char *last = bytes + count - 1; bytes < last; bytes++, last--) {
+    char kept = *bytes;
+    *bytes = *last;
+    *last = kept;
   }
 }
 
-RT_API void rt_npy_unpack(rt_npy_type type, char *memory, int64_t stride, const char *file,
-                          int64_t count) {
-  int64_t size = rt_npy_type_size(type);
-  if (type.element->kind == REDIST_RECORD) {
-    for (int64_t i = 0; i < count; i++)
-      rt_npy_unpack_record(type, memory + i * stride, file + i * size);
-  } else if (stride == size) {
+static void rt_npy_unpack_scalars(const redist_element *element, bool swapped, char *memory,
+                                  int64_t stride, const char *file, int64_t count) {
+  int64_t size = element->size, word = element->kind == REDIST_COMPLEX ? size / 2 : size;
+  if (stride == size)
     memcpy(memory, file, (size_t)(count * size));
-  } else {
-    for (int64_t i = 0; i < count; i++)
-      memcpy(memory + i * stride, file + i * size, (size_t)size);
+  for (int64_t i = 0; stride != size && i < count; i++)
+    memcpy(memory + i * stride, file + i * size, (size_t)size);
+  for (int64_t i = 0; swapped && i < count; i++)
+    for (int64_t at = 0; at < size; at += word)
+      rt_npy_reverse(memory + i * stride + at, word);
+  if (element->kind != REDIST_SIGNED || element->bits >= 8)
+    return;
+  /* ml_dtypes leaves the high bits of an int4 zero. */
+  int sign = 1 << (element->bits - 1);
+  for (int64_t i = 0; i < count; i++)
+    memory[i * stride] = (char)(((memory[i * stride] & (2 * sign - 1)) ^ sign) - sign);
+}
+
+/* `scalar` is the number of the element's first scalar. Gives that of the next element. */
+static int rt_npy_unpack_from(const rt_npy_type *type, const redist_element *element, int scalar,
+                              char *memory, int64_t stride, const char *file, int64_t count) {
+  if (element->kind != REDIST_RECORD) {
+    rt_npy_unpack_scalars(element, type->swapped[scalar / 8] >> scalar % 8 & 1, memory, stride,
+                          file, count);
+    return scalar + 1;
   }
+  int64_t size = rt_npy_stored_size(element, type->packed);
+  int next = scalar;
+  for (int64_t i = 0; i < count; i++) {
+    int64_t packed_offset = 0;
+    next = scalar;
+    for (int f = 0; f < element->field_count; f++) {
+      const redist_field *field = &element->fields[f];
+      next = rt_npy_unpack_from(
+          type, field->element, next, memory + i * stride + field->offset, field->element->size,
+          file + i * size + (type->packed ? packed_offset : field->offset), field->count);
+      packed_offset += field->count * rt_npy_stored_size(field->element, type->packed);
+    }
+  }
+  return next;
+}
+
+RT_API void rt_npy_unpack(const rt_npy_type *type, char *memory, int64_t stride, const char *file,
+                          int64_t count) {
+  rt_npy_unpack_from(type, type->element, 0, memory, stride, file, count);
 }

@@ -3,12 +3,15 @@
 #include "support/files.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "support/access.h"
 
 static bool is_standard(const char *path) {
   return strcmp(path, "-") == 0;
@@ -72,24 +75,49 @@ typedef struct {
   bool created;
 } destination;
 
-/* Devices and pipes cannot be replaced, so they get no draft. A link's target is replaced. */
+/* The one name of a file that need not exist yet: links followed, in its real directory. */
+static const char *real_name(redist_arena *arena, const char *path) {
+  enum { MOST_LINKS = 40 };
+  char found[PATH_MAX];
+  for (int links = 0; links < MOST_LINKS; links++) {
+    if (!realpath(dirname(rd_string(arena, path, strlen(path))), found))
+      break;
+    const char *directory = rd_string(arena, found, strlen(found)), *slash = strrchr(path, '/');
+    path = rd_format(arena, "%s/%s", directory, slash ? slash + 1 : path);
+    ssize_t length = readlink(path, found, sizeof found);
+    if (length <= 0)
+      break;
+    path = rd_format(arena, "%s/%.*s", *found == '/' ? "" : directory, (int)length, found);
+  }
+  return path;
+}
+
+/* Devices and pipes cannot be replaced, so they get no draft. */
 static destination destination_of(redist_arena *arena, const char *path, int number) {
+  destination place = {.target = path};
   struct stat existing;
   if (is_standard(path) || (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode)))
-    return (destination){.target = path};
-  char resolved[PATH_MAX];
-  const char *target = realpath(path, resolved) ? rd_format(arena, "%s", resolved) : path;
-  return (destination){.draft = rd_format(arena, "%s.%ld.%d.tmp", target, (long)getpid(), number),
-                       .target = target};
+    return place;
+  place.target = real_name(arena, path);
+  place.draft = rd_format(arena, "%s.%ld.%d.tmp", place.target, (long)getpid(), number);
+  return place;
+}
+
+static FILE *open_draft(destination *place) {
+  int draft = rd_create_in_place_of(place->draft, place->target);
+  place->created = draft >= 0;
+  FILE *stream = place->created ? fdopen(draft, "wb") : NULL;
+  if (place->created && !stream)
+    close(draft);
+  return stream;
 }
 
 static redist_status write_one(const rd_file *file, destination *place, redist_error *error) {
   FILE *stream = stdout;
   if (!is_standard(file->path))
-    stream = place->draft ? fopen(place->draft, "wbx") : fopen(place->target, "wb");
+    stream = place->draft ? open_draft(place) : fopen(place->target, "wb");
   if (!stream)
     return system_failure(error, "write", file->path);
-  place->created = place->draft != NULL;
   bool written = !file->length || fwrite(file->data, 1, file->length, stream) == file->length;
   bool closed = (stream == stdout ? fflush(stream) : fclose(stream)) == 0;
   return written && closed ? REDIST_OK : system_failure(error, "write", file->path);
@@ -99,7 +127,8 @@ static redist_status write_all(const rd_file *files, destination *places, int co
                                redist_error *error) {
   for (int i = 0; i < count; i++)
     for (int j = 0; j < i; j++)
-      if (places[i].draft && strcmp(places[i].target, places[j].target) == 0)
+      if ((places[i].draft || is_standard(files[i].path)) &&
+          strcmp(places[i].target, places[j].target) == 0)
         return rd_fail(error, REDIST_INVALID, "'%s' is named for two outputs", files[i].path);
   for (int i = 0; i < count; i++)
     if (places[i].draft)
@@ -115,8 +144,8 @@ static redist_status write_all(const rd_file *files, destination *places, int co
   return REDIST_OK;
 }
 
-redist_status rd_files_write(redist_arena *arena, const rd_file *files, int count,
-                             redist_error *error) {
+static redist_status replace_all(redist_arena *arena, const rd_file *files, int count,
+                                 redist_error *error) {
   destination *places = RD_NEW(arena, destination, count);
   for (int i = 0; i < count; i++)
     places[i] = destination_of(arena, files[i].path, i);
@@ -125,4 +154,15 @@ redist_status rd_files_write(redist_arena *arena, const rd_file *files, int coun
     if (places[i].created)
       remove(places[i].draft);
   return status;
+}
+
+redist_status rd_files_write(redist_arena *arena, const rd_file *files, int count,
+                             redist_error *error) {
+  RD_RETURN_GUARDED(arena, error, replace_all(arena, files, count, error));
+}
+
+bool rd_is_same_file(const char *a, const char *b) {
+  struct stat first, second;
+  return !is_standard(a) && !is_standard(b) && stat(a, &first) == 0 && stat(b, &second) == 0 &&
+         S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }

@@ -14,8 +14,12 @@ typedef struct {
   size_t length;
 } rd_file;
 
-/* Replaces the files only once all of them have been written in full beside their targets. */
+/* Replaces the files only once all of them have been written in full beside their targets. A
+ * file that is replaced keeps its permissions. */
 redist_status rd_files_write(redist_arena *arena, const rd_file *files, int count,
                              redist_error *error);
+
+/* Whether both name one regular file that exists. */
+bool rd_is_same_file(const char *a, const char *b);
 
 #endif

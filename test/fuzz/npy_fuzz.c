@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   require(header.data_offset <= (int64_t)size);
 
   const redist_element f32 = {.kind = REDIST_FLOAT, .name = "f32", .bits = 32, .size = 4};
-  rt_npy_type type = {&f32, false};
+  rt_npy_type type = {.element = &f32};
   require(rt_npy_match_type(&type, header.type.data, &why) == (why.length == 0));
 
   unsigned char bytes[RT_NPY_MAX_HEADER_BYTES];

@@ -19,8 +19,8 @@ MAY_USE = {
     "passes": "support layout plan shim ir dialect import transforms emit",
 }
 # Generated programs carry these with them.
-EMBEDDED = {"support/checked.h", "redist/export.h", "redist/layout.h", "redist/element.h",
-            "redist/step.h", "runtime/base/api.h"}
+EMBEDDED = {"support/checked.h", "support/access.h", "redist/export.h", "redist/layout.h",
+            "redist/element.h", "redist/step.h", "runtime/base/api.h"}
 PASTED = {"runtime", "kernels", "runner"}
 WITHOUT_MLIR = {"support", "layout", "plan"} | PASTED
 

@@ -19,6 +19,7 @@ PARTICLE = [("at", "<f8", (3,)), ("id", "<i2")]
 ELEMENTS = {"i1": bool, "i8": "i1", "ui16": "<u2", "index": "<i8", "f16": "<f2", "bf16": "<u2",
             "complex<f32>": "<c8", "complex<f64>": "<c16",
             '!redist.record<"particle{at: f64[3], id: i16}">': np.dtype(PARTICLE, align=True)}
+NAMED = r'!redist.record<"r{\"größe\": f32, n: i32}">'
 MATRIX = np.arange(35, dtype="<i4").reshape(7, 5)
 
 
@@ -37,6 +38,9 @@ def module():
     return (text + change("terms", matrix, f"[7{{x}}, 5] {GRID} partial(y: sum)", root)
             + change("any", "tensor<?x?xi32>", "[?{x}, ?] mesh(x=?)",
                      "[?, ?{x} cyclic(1)] mesh(x=?)")
+            + "".join(change(name, f"tensor<7x5x{element}>", LAYOUTS[0], LAYOUTS[1])
+                      for name, element in [("nibble", "i4"), ("e5m2", "f8E5M2"),
+                                            ("named", NAMED)])
             + change("scalar", "tensor<f64>", "[] mesh(x=2)", "[] mesh(x=4)"))
 
 
@@ -92,6 +96,32 @@ class Results(unittest.TestCase):
                    (f"element{len(arrays) - 1}", packed, arrays[-1]),
                    ("scalar", save("scalar.npy", np.array(2.5)), np.array(2.5)))
 
+    def test_the_other_byte_order(self):
+        arrays = [(MATRIX * 3).astype(kind) for kind in ELEMENTS.values()]
+        mixed = arrays[-1].astype([("at", "<f8", (3,)), ("id", ">i2")])
+        self.check(*[(f"element{n}", save(f"b{n}.npy", array.astype(array.dtype.newbyteorder())),
+                      array) for n, array in enumerate(arrays)],
+                   (f"element{len(arrays) - 1}", save("mixed.npy", mixed), arrays[-1]))
+
+    def test_as_numpy_and_ml_dtypes_save(self):
+        def retyped(name, array, kind):
+            path = pathlib.Path(save(name, array.astype("u1")))
+            path.write_bytes(path.read_bytes().replace(b"|u1", kind))
+            return name
+
+        nibbles = (MATRIX % 16 - 8).astype("i1")
+        named = MATRIX.astype([("größe", "<f4"), ("n", "<i4")])
+        self.check(("nibble", retyped("int4.npy", nibbles & 15, b"<V1"), nibbles),
+                   ("e5m2", retyped("e5m2.npy", MATRIX, b"<f1"), MATRIX.astype("u1")),
+                   ("named", save("latin1.npy", named, (1, 0)), named))
+
+    def test_a_replaced_result_keeps_its_mode(self):
+        result = pathlib.Path(f"{self.id()}/0/out0.npy")
+        result.parent.mkdir(parents=True)
+        result.touch(0o600)
+        self.check(("read0", save("private.npy", MATRIX), MATRIX))
+        self.assertEqual(result.stat().st_mode & 0o777, 0o600)
+
     def test_sizes_from_files(self):
         """The largest takes several rounds of MPI-IO, and more on some ranks than on others."""
         arrays = [np.arange(rows * columns, dtype="<i4").reshape(rows, columns)
@@ -118,8 +148,6 @@ class Refusals(unittest.TestCase):
         for path, message in [
                 (save("shape", MATRIX[0]), "shape: expected shape (?,?), found (5,)"),
                 (save("type", MATRIX * 1.0), "type: expected type '<i4' (i32), found '<f8'"),
-                (save("order", MATRIX.astype(">i4")),
-                 "expected little-endian byte order '<i4', found big-endian '>i4'"),
                 ("cut", "cut: truncated: expected 140 bytes of data, found 135"),
                 ("stub", "stub: truncated: expected a header of 128 bytes, found 40"),
                 ("text", "text: expected a .npy file"),
@@ -127,6 +155,19 @@ class Refusals(unittest.TestCase):
                 ("absent", "absent: cannot read: No such file")]:
             self.refused(execute("--entry", "any", path, "-o", "earlier", ranks=2), message)
         self.assertEqual([path.read_text() for path in earlier.parent.iterdir()], ["kept"])
+
+    def test_ranks_that_see_different_files(self):
+        pathlib.Path("elsewhere").mkdir()
+        program = str(pathlib.Path("kept/program").resolve())
+        save("elsewhere/other.npy", MATRIX[:2])
+        for path, message in [
+                (save("here.npy", MATRIX), "here.npy: cannot open on rank 1: No such file"),
+                (save("other.npy", MATRIX), "other.npy: rank 1 sees another file"),
+                (str(pathlib.Path("here.npy").resolve()), ".part: cannot open on rank 1")]:
+            words = [program, "--entry", "any", path, "-o", "unshared"]
+            self.refused(subprocess.run(["mpirun", "--timeout", "200", "-n", "1", *words, ":", "-n",
+                                         "1", "--wdir", "elsewhere", *words],
+                                        capture_output=True, text=True), message)
 
     def test_bad_calls(self):
         path = save("good.npy", MATRIX)
