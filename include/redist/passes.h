@@ -10,6 +10,10 @@
 /* Needed before parsing IR that has `redist` ops. The passes load the dialect themselves. */
 REDIST_API redist_status redist_dialect_load(MlirContext context, redist_error *error);
 
+/* The same for every context that is made from the registry. Where the registry lacks `stablehlo`,
+ * `sdy`, `chlo` or `mhlo`, it also gets a stand-in that parses that dialect's generic form. */
+REDIST_API void redist_dialects_register(MlirDialectRegistry registry);
+
 /* Adds the pass `name`, such as "redist-pipeline", which runs on a module. `options` are written
  * as in mlir-opt, such as "strategy=direct remarks=true", or NULL. The manager owns the pass. */
 REDIST_API redist_status redist_passes_add(MlirOpPassManager manager, const char *name,

@@ -9,14 +9,30 @@
 #include <mlir-c/Dialect/Math.h>
 #include <mlir-c/Dialect/SCF.h>
 #include <mlir-c/Dialect/Tensor.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "ir/layouts.h"
 #include "redist/plan.h"
+#include "shim/dialects.h"
 #include "support/checked.h"
 #include "support/embedded.h"
 
 extern const rd_embedded_file rd_dialect_files[];
+
+static MlirWalkResult finish_op(MlirOperation definition, void *unused) {
+  (void)unused;
+  if (!rd_op_is(definition, "irdl.operation"))
+    return MlirWalkResultAdvance;
+  MlirContext context = mlirOperationGetContext(definition);
+  MlirStringRef symbol = mlirStringAttrGetValue(rd_attribute(definition, "sym_name"));
+  char name[64];
+  snprintf(name, sizeof name, "redist.%.*s", (int)symbol.length, symbol.data);
+  rd_shim_demand_generic_form(context, rd_ref(name));
+  if (!mlirAttributeIsNull(rd_attribute(definition, "mixed_types")))
+    rd_shim_drop_constraints(context, rd_ref(name));
+  return MlirWalkResultAdvance;
+}
 
 bool rd_dialect_load(MlirContext context) {
   MlirDialectHandle dialects[] = {
@@ -33,8 +49,19 @@ bool rd_dialect_load(MlirContext context) {
   if (mlirModuleIsNull(definition))
     return false;
   bool loaded = mlirLogicalResultIsSuccess(mlirLoadIRDLDialects(definition));
+  if (loaded)
+    mlirOperationWalk(mlirModuleGetOperation(definition), finish_op, NULL, MlirWalkPreOrder);
   mlirModuleDestroy(definition);
   return loaded;
+}
+
+void rd_dialects_register(MlirDialectRegistry registry) {
+  static const char *const of_jax[] = {"stablehlo", "sdy", "chlo", "mhlo"};
+  rd_shim_register_dialect(registry, "redist", rd_dialect_load);
+  for (size_t i = 0; i < RD_COUNT(of_jax); i++)
+    rd_shim_register_opaque_dialect(
+        registry, of_jax[i],
+        "is in JAX's pretty form; `python -m redist.jax FILE` prints the file in the generic form");
 }
 
 bool rd_is_per_rank(MlirOperation module) {
@@ -60,14 +87,4 @@ bool rd_check_bytes(rd_ir *ir, MlirOperation op, MlirType type) {
       return rd_op_error(ir, op, "the size of %s in bytes overflows 64 bits",
                          rd_type_text(ir, type));
   return true;
-}
-
-void rd_set_sort_segments(rd_ir *ir, MlirOperation sort) {
-  int64_t filled[RD_MAX_SORTED_TENSORS];
-  for (int slot = 0; slot < RD_MAX_SORTED_TENSORS; slot++)
-    filled[slot] = slot < mlirOperationGetNumOperands(sort);
-  MlirAttribute segments =
-      rd_segments_attribute(ir, (rd_integers){.items = filled, .count = RD_MAX_SORTED_TENSORS});
-  rd_set_attribute(sort, "operandSegmentSizes", segments);
-  rd_set_attribute(sort, "resultSegmentSizes", segments);
 }

@@ -5,17 +5,17 @@
 #include "ir/ir.h"
 #include "redist/step.h"
 
-enum { RD_IR_VERSION = 1, RD_MAX_SORTED_TENSORS = 8 };
+enum { RD_IR_VERSION = 2 };
 
 /* Loads the dialect and those that the passes build ops of. Loading twice is harmless. */
 bool rd_dialect_load(MlirContext context);
+/* Adds the dialect, and stand-ins for those of JAX that the registry lacks. */
+void rd_dialects_register(MlirDialectRegistry registry);
 /* Whether the module is in the per-rank form: whether it has `redist.version`. */
 bool rd_is_per_rank(MlirOperation module);
 /* Whether the op, which may be null, is a step, and of which kind. */
 bool rd_is_step(MlirOperation op, redist_step_kind *kind);
 /* Reports an error unless the type's elements are known and its bytes can be counted. */
 bool rd_check_bytes(rd_ir *ir, MlirOperation op, MlirType type);
-/* Every new redist.sort needs this: it says how many of the op's slots are filled. */
-void rd_set_sort_segments(rd_ir *ir, MlirOperation sort);
 
 #endif

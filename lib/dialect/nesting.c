@@ -4,16 +4,8 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "dialect/diagnostics.h"
 #include "support/checked.h"
 #include "support/files.h"
-
-static bool refuse(MlirLocation location, const char *format, int limit) {
-  char message[120];
-  snprintf(message, sizeof message, format, limit);
-  mlirEmitError(location, message);
-  return false;
-}
 
 /* What an alias such as `#map` stands for, with the aliases in it written out. */
 typedef struct {
@@ -102,43 +94,38 @@ static void take_token(measure *self) {
   }
 }
 
-bool rd_check_text_nesting(MlirContext context, const char *name, const rd_text *text) {
-  const char *start = rd_text_string(text);
-  measure self = {.at = start, .aliases = {.arena = text->arena}};
-  while (self.at < start + text->length) {
-    const char *token = self.at;
+const char *rd_text_excess(redist_arena *arena, MlirStringRef text, const char **at) {
+  measure self = {.at = text.data, .aliases = {.arena = arena}};
+  while (self.at < text.data + text.length) {
+    *at = self.at;
     self.deepest = 0;
     take_token(&self);
     if (self.deepest > RD_MAX_NESTED_BRACKETS)
-      return refuse(rd_location_at(context, name, start, token),
-                    "brackets nest more than %d deep, which is the limit", RD_MAX_NESTED_BRACKETS);
+      return rd_format(arena, "brackets nest more than %d deep, which is the limit",
+                       RD_MAX_NESTED_BRACKETS);
     if (self.operators > RD_MAX_OPERATORS)
-      return refuse(rd_location_at(context, name, start, token),
-                    "an expression has more than %d operators, which is the limit",
-                    RD_MAX_OPERATORS);
+      return rd_format(arena, "an expression has more than %d operators, which is the limit",
+                       RD_MAX_OPERATORS);
     if (self.defining && self.defining->bytes > RD_MAX_INPUT_BYTES)
-      return refuse(rd_location_at(context, name, start, token),
-                    "this alias stands for more than %d MiB of text, which is the limit",
-                    RD_MAX_INPUT_BYTES >> 20);
+      return rd_format(arena, RD_TOO_LONG_AN_ALIAS, RD_MAX_INPUT_BYTES >> 20);
   }
-  return true;
+  return NULL;
 }
 
-static MlirWalkResult check_depth(MlirOperation op, void *fits) {
+static MlirWalkResult find_too_deep(MlirOperation op, void *found) {
   int depth = 0;
   if (mlirOperationGetNumRegions(op) > 0)
     for (MlirOperation at = op; !mlirOperationIsNull(at); at = mlirOperationGetParentOperation(at))
       depth++;
   if (depth <= RD_MAX_NESTED_REGIONS)
     return MlirWalkResultAdvance;
-  *(bool *)fits =
-      refuse(mlirOperationGetLocation(op), "regions nest more than %d deep, which is the limit",
-             RD_MAX_NESTED_REGIONS);
+  *(MlirOperation *)found = op;
   return MlirWalkResultInterrupt;
 }
 
-bool rd_check_op_nesting(MlirOperation module) {
-  bool fits = true;
-  mlirOperationWalk(module, check_depth, &fits, MlirWalkPreOrder);
-  return fits;
+bool rd_check_op_nesting(rd_ir *ir, MlirOperation module) {
+  MlirOperation found = {NULL};
+  mlirOperationWalk(module, find_too_deep, &found, MlirWalkPreOrder);
+  return mlirOperationIsNull(found) ||
+         rd_op_error(ir, found, RD_TOO_MANY_REGIONS, RD_MAX_NESTED_REGIONS);
 }

@@ -1,5 +1,6 @@
 // The redist dialect. docs/dialect.md gives each op's meaning; redist-verify checks the layouts
-// and the optional attributes, which IRDL cannot declare.
+// and the optional attributes, which IRDL cannot declare. Nor can it let the types of a variadic
+// differ: redist-verify does all the checking of an op that is marked `mixed_types`.
 irdl.dialect @redist {
   irdl.type @record {
     %fields = irdl.base "#builtin.string"
@@ -62,30 +63,13 @@ irdl.dialect @redist {
     irdl.results(result: %result)
     irdl.attributes {"dimensions" = %dimensions, "index_dimensions" = %index_dimensions}
   }
-  // A constraint binds to one type, even across a variadic, so each tensor has a slot of its own.
-  irdl.operation @sort {
-    %x0 = irdl.base "!builtin.tensor"
-    %x1 = irdl.base "!builtin.tensor"
-    %x2 = irdl.base "!builtin.tensor"
-    %x3 = irdl.base "!builtin.tensor"
-    %x4 = irdl.base "!builtin.tensor"
-    %x5 = irdl.base "!builtin.tensor"
-    %x6 = irdl.base "!builtin.tensor"
-    %x7 = irdl.base "!builtin.tensor"
-    %y0 = irdl.base "!builtin.tensor"
-    %y1 = irdl.base "!builtin.tensor"
-    %y2 = irdl.base "!builtin.tensor"
-    %y3 = irdl.base "!builtin.tensor"
-    %y4 = irdl.base "!builtin.tensor"
-    %y5 = irdl.base "!builtin.tensor"
-    %y6 = irdl.base "!builtin.tensor"
-    %y7 = irdl.base "!builtin.tensor"
+  irdl.operation @sort attributes {mixed_types} {
+    %inputs = irdl.base "!builtin.tensor"
+    %results = irdl.base "!builtin.tensor"
     %dimension = irdl.base "#builtin.integer"
     %comparator = irdl.base "#builtin.symbol_ref"
-    irdl.operands(x0: optional %x0, x1: optional %x1, x2: optional %x2, x3: optional %x3,
-                  x4: optional %x4, x5: optional %x5, x6: optional %x6, x7: optional %x7)
-    irdl.results(y0: optional %y0, y1: optional %y1, y2: optional %y2, y3: optional %y3,
-                 y4: optional %y4, y5: optional %y5, y6: optional %y6, y7: optional %y7)
+    irdl.operands(inputs: variadic %inputs)
+    irdl.results(results: variadic %results)
     irdl.attributes {"dimension" = %dimension, "comparator" = %comparator}
   }
 

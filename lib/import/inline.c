@@ -170,5 +170,5 @@ bool rd_inline_calls(rd_ir *ir, MlirOperation module) {
   for (int i = 0; i < ops.count; i++)
     if (!functions[i].kept)
       mlirOperationDestroy(ops.items[i]);
-  return rd_check_op_nesting(module);
+  return rd_check_op_nesting(ir, module);
 }

@@ -1,45 +1,50 @@
 /* Puts the table's passes in an MlirPassManager. */
 #include "redist/passes.h"
 
-#include <mlir-c/Diagnostics.h>
-#include <stdatomic.h>
 #include <string.h>
 
 #include "dialect/dialect.h"
 #include "dialect/host_code.h"
+#include "dialect/stored.h"
 #include "passes/table.h"
-#include "shim/registry.h"
 
 /* Never changed once made, so a pass and its clones share one. It lives in its own arena. */
 typedef struct {
   redist_arena *arena;
-  atomic_int users;
   const rd_pass *pass;
   rd_pass_options options;
-  const char *spelling; /* With the options, so that a printed pipeline can be parsed again. */
 } instance;
 
-static void *share(void *data) {
-  atomic_fetch_add(&((instance *)data)->users, 1);
-  return data;
+static redist_status create_instance(redist_arena *arena, const rd_pass *pass,
+                                     const char *const *values, void **state, redist_error *error) {
+  instance *self = *state = RD_NEW(arena, instance, 1);
+  *self = (instance){.arena = arena, .pass = pass};
+  return rd_pass_options_read(arena, pass->takes_options ? values : NULL, &self->options, error);
 }
 
-static void release(void *data) {
-  instance *self = data;
-  if (atomic_fetch_sub(&self->users, 1) == 1)
-    redist_arena_destroy(self->arena);
+static redist_status create_guarded(redist_arena *arena, const rd_pass *pass,
+                                    const char *const *values, void **state, redist_error *error) {
+  RD_RETURN_GUARDED(arena, error, create_instance(arena, pass, values, state, error));
 }
 
-static void construct(void *data) {
-  (void)data;
+static redist_status configure(const void *pass, const char *const *values, void **state,
+                               redist_error *error) {
+  redist_arena *arena = redist_arena_create();
+  redist_status status = arena ? create_guarded(arena, pass, values, state, error)
+                               : rd_fail(error, REDIST_NO_MEMORY, "out of memory");
+  if (status != REDIST_OK)
+    redist_arena_destroy(arena);
+  return status;
+}
+
+static void release(void *state) {
+  redist_arena_destroy(((instance *)state)->arena);
 }
 
 /* Loading a dialect frees the names of its unregistered ops, so where there may be such ops,
  * loading waits until `run` has looked for them. */
-static MlirLogicalResult initialize(MlirContext context, void *data) {
-  (void)data;
-  bool ready = mlirContextGetAllowUnregisteredDialects(context) || rd_dialect_load(context);
-  return ready ? mlirLogicalResultSuccess() : mlirLogicalResultFailure();
+static bool initialize(MlirContext context) {
+  return mlirContextGetAllowUnregisteredDialects(context) || rd_dialect_load(context);
 }
 
 static bool load_dialect_for(rd_ir *ir, MlirOperation module) {
@@ -59,67 +64,32 @@ static bool run_on_module(rd_ir *ir, MlirOperation module, void *data) {
   if (!rd_op_is(module, "builtin.module"))
     return rd_op_error(ir, module, "%s runs on a builtin.module, not on '%s'", self->pass->name,
                        rd_op_name(ir, module));
-  if (!load_dialect_for(ir, module))
+  if (!load_dialect_for(ir, module) || !rd_open_stored(ir, module))
     return false;
   rd_host_code host = rd_set_host_code_aside(ir, module);
   bool done = self->pass->run(ir, module, &self->options);
   return rd_put_host_code_back(ir, module, &host) && done;
 }
 
-static void run(MlirOperation module, MlirExternalPass pass, void *data) {
-  if (!rd_ir_run(module, run_on_module, data))
-    mlirExternalPassSignalFailure(pass);
+static bool run(MlirOperation module, void *state) {
+  return rd_ir_run(module, run_on_module, state);
 }
 
-static redist_status create_instance(redist_arena *arena, const rd_pass *pass, const char *options,
-                                     instance **created, redist_error *error) {
-  instance *self = *created = RD_NEW(arena, instance, 1);
-  self->arena = arena;
-  self->pass = pass;
-  atomic_init(&self->users, 1);
-  self->spelling = *options ? rd_format(arena, "%s{%s}", pass->name, options) : pass->name;
-  return rd_pass_options_parse(arena, options, &self->options, error);
-}
-
-static redist_status create_guarded(redist_arena *arena, const rd_pass *pass, const char *options,
-                                    instance **created, redist_error *error) {
-  RD_RETURN_GUARDED(arena, error, create_instance(arena, pass, options, created, error));
-}
-
-static redist_status create_pass(const rd_pass *pass, const char *options, MlirPass *created,
-                                 redist_error *error) {
-  redist_arena *arena = redist_arena_create();
-  if (!arena)
-    return rd_fail(error, REDIST_NO_MEMORY, "out of memory");
-  instance *self;
-  redist_status status = create_guarded(arena, pass, options, &self, error);
-  if (status != REDIST_OK) {
-    redist_arena_destroy(arena);
-    return status;
-  }
-  MlirExternalPassCallbacks callbacks = {construct, release, initialize, share, run};
-  *created =
-      mlirCreateExternalPass(mlirTypeIDCreate(pass), rd_ref(pass->name), rd_ref(self->spelling),
-                             rd_ref(pass->summary), rd_ref(""), 0, NULL, callbacks, self);
-  return REDIST_OK;
+static rd_shim_pass describe(const rd_pass *pass) {
+  return (rd_shim_pass){pass->name,
+                        pass->summary,
+                        pass->takes_options ? rd_pass_option_list : NULL,
+                        pass,
+                        configure,
+                        release,
+                        initialize,
+                        run};
 }
 
 static redist_status add(MlirOpPassManager manager, const rd_pass *pass, const char *options,
                          redist_error *error) {
-  MlirPass created = {NULL};
-  RD_TRY(create_pass(pass, pass->takes_options ? options : "", &created, error));
-  mlirOpPassManagerAddOwnedPass(manager, created);
-  return REDIST_OK;
-}
-
-static redist_status check_options(const char *text, redist_error *error) {
-  redist_arena *arena = redist_arena_create();
-  if (!arena)
-    return rd_fail(error, REDIST_NO_MEMORY, "out of memory");
-  instance *unused;
-  redist_status status = create_guarded(arena, rd_passes, text, &unused, error);
-  redist_arena_destroy(arena);
-  return status;
+  rd_shim_pass described = describe(pass);
+  return rd_shim_add_pass(manager, &described, pass->takes_options ? options : "", error);
 }
 
 redist_status redist_passes_add(MlirOpPassManager manager, const char *name, const char *options,
@@ -135,7 +105,8 @@ redist_status redist_passes_add(MlirOpPassManager manager, const char *name, con
   if (pass->run)
     return add(manager, pass, options, error);
 
-  RD_TRY(check_options(options, error)); /* So that a bad option adds no stage at all. */
+  /* So that a bad option adds no stage at all. */
+  RD_TRY(add((MlirOpPassManager){NULL}, pass, options, error));
   for (const rd_pass *stage = rd_passes; stage->name; stage++)
     if (stage->in_pipeline)
       RD_TRY(add(manager, stage, options, error));
@@ -143,8 +114,18 @@ redist_status redist_passes_add(MlirOpPassManager manager, const char *name, con
 }
 
 void redist_passes_register(void) {
-  for (const rd_pass *pass = rd_passes; pass->name; pass++)
-    rd_shim_register_pass(pass->name, pass->summary, redist_passes_add);
+  for (const rd_pass *pass = rd_passes; pass->name; pass++) {
+    rd_shim_pass described = describe(pass);
+    if (pass->run)
+      rd_shim_register_pass(&described);
+    else
+      rd_shim_register_pipeline(&described, redist_passes_add);
+    rd_shim_offer_to_print_flags(pass->name);
+  }
+}
+
+void redist_dialects_register(MlirDialectRegistry registry) {
+  rd_dialects_register(registry);
 }
 
 redist_status redist_dialect_load(MlirContext context, redist_error *error) {

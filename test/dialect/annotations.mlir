@@ -35,13 +35,13 @@ func.func @ports(%x: tensor<6xi32> {redist.layuot = "[6] mesh(x=2)"}, %y: tensor
 
 // -----
 
-// expected-error @+1 {{this release reads redist.version = 1, not 2}}
-module attributes {redist.version = 2} {}
+// expected-error @+1 {{this release reads redist.version 1 to 2, not 3}}
+module attributes {redist.version = 3} {}
 
 // -----
 
 func.func @step_without_version(%x: tensor<6xi32, "[6] mesh(x=2)">) {
-  // expected-error @+1 {{'redist.slice' works on tiles, so its module needs the attribute redist.version = 1}}
+  // expected-error @+1 {{'redist.slice' works on tiles, so its module needs the attribute redist.version = 2}}
   %0 = "redist.slice"(%x) : (tensor<6xi32, "[6] mesh(x=2)">) -> tensor<3xi32, "[6{x}] mesh(x=2)">
   return
 }

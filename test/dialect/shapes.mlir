@@ -49,9 +49,9 @@ func.func @updates(%x: !matrix, %part: tensor<2x6xf32>, %rows: tensor<2xi32>, %i
 }
 
 func.func @sort_and_fft(%keys: !keys, %x: !matrix) {
-  %sorted:2 = "redist.sort"(%keys, %x) {dimension = 1, comparator = @less, operandSegmentSizes = array<i32: 1, 1, 0, 0, 0, 0, 0, 0>, resultSegmentSizes = array<i32: 1, 1, 0, 0, 0, 0, 0, 0>} : (!keys, !matrix) -> (!keys, !matrix)
+  %sorted:2 = "redist.sort"(%keys, %x) {dimension = 1, comparator = @less} : (!keys, !matrix) -> (!keys, !matrix)
   // expected-error @+1 {{'comparator' must name a function of type (i32, i32) -> i1}}
-  %0 = "redist.sort"(%keys) {dimension = 1, comparator = @less, operandSegmentSizes = array<i32: 1, 0, 0, 0, 0, 0, 0, 0>, resultSegmentSizes = array<i32: 1, 0, 0, 0, 0, 0, 0, 0>} : (!keys) -> !keys
+  %0 = "redist.sort"(%keys) {dimension = 1, comparator = @less} : (!keys) -> !keys
   %half = "redist.fft"(%x) {kind = "real", dimension = 1} : (!matrix) -> tensor<4x4xcomplex<f32>>
   %back = "redist.fft"(%half) {kind = "inverse_real", dimension = 1} : (tensor<4x4xcomplex<f32>>) -> !matrix
   // expected-error @+1 {{n reals have n/2+1 coefficients}}

@@ -1,23 +1,12 @@
-/* The scan that comes before MLIR's parser stays within any text. */
-#include <mlir-c/Diagnostics.h>
-
+/* The scans that come before MLIR's readers stay within any file. */
+#include "dialect/bytecode.h"
 #include "dialect/nesting.h"
 
-static MlirLogicalResult ignore(MlirDiagnostic diagnostic, void *data) {
-  (void)diagnostic;
-  (void)data;
-  return mlirLogicalResultSuccess();
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  static MlirContext context;
-  if (mlirContextIsNull(context)) {
-    context = mlirContextCreateWithThreading(false);
-    mlirContextAttachDiagnosticHandler(context, ignore, NULL, NULL);
-  }
-  rd_text text = {.arena = redist_arena_create()};
-  rd_text_append(&text, (const char *)data, size);
-  rd_check_text_nesting(context, "input", &text);
-  redist_arena_destroy(text.arena);
+  redist_arena *arena = redist_arena_create();
+  rd_text_excess(arena, mlirStringRefCreate(rd_string(arena, (const char *)data, size), size),
+                 &(const char *){0});
+  rd_bytecode_excess(arena, mlirStringRefCreate((const char *)data, size));
+  redist_arena_destroy(arena);
   return 0;
 }

@@ -6,9 +6,10 @@
 // RUN: not %{stock} %s 2>&1 | FileCheck %s
 // CHECK: 'func.call' op 'larger' does not reference a valid function
 
-// Both documented ways round that work.
-// RUN: redist-opt %s | %{stock} | FileCheck %s --check-prefix=COMPILED
-// RUN: %{stock} --mlir-very-unsafe-disable-verifier-on-parsing %s | FileCheck %s --check-prefix=COMPILED
+// The dialect plugin cures that, and the print flags know the passes.
+// RUN: %{stock} --load-dialect-plugin=%build/lib/redist-plugin.so %s -o %t \
+// RUN:   --mlir-print-ir-after=redist-partition 2>&1 | FileCheck %s --check-prefix=COMPILED
+// COMPILED: IR Dump After redist-partition
 // COMPILED: redist.version
 // COMPILED: arith.maximumf
 

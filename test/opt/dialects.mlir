@@ -10,32 +10,26 @@ func.func @generic(%x: tensor<4xf32> {sdy.sharding = #sdy.sharding<@mesh, [{"x"}
 // -----
 
 func.func @pretty(%x: tensor<4xf32>) {
-  // expected-error @+1 {{jax.jit(f, ...).lower(*args).compiler_ir().operation.get_asm(print_generic_op_form=True)}}
+  // expected-error @+1 {{python -m redist.jax FILE}}
   %0 = stablehlo.negate %x : tensor<4xf32>
   return
 }
 
 // -----
 
-// expected-error @+1 {{'other.first' is an unknown op}}
+// Nor do the ops of a user's own dialect.
+// CHECK: "other.first"
 "other.first"() : () -> ()
-// expected-error @+1 {{'other.second' is an unknown op}}
-"other.second"() : () -> ()
-
-// -----
-
-// expected-error @+1 {{'other.custom' is an op of an unknown dialect}}
-other.custom
 
 // -----
 
 func.func @custom(%x: tensor<4xf32>) {
-  // expected-error @+1 {{redist ops are written in the generic form}}
+  // expected-error @+1 {{must be written in the generic form}}
   %0 = redist.slice %x
   return
 }
 
 // -----
 
-// expected-error @+1 {{'redist.allgather' is an unknown op}}
+// expected-error @+1 {{unregistered operation 'redist.allgather'}}
 "redist.allgather"() : () -> ()

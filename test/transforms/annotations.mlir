@@ -1,7 +1,7 @@
 // RUN: redist-opt --redist-propagate --redist-partition --split-input-file %s | FileCheck %s
 
 // Each annotation in a chain is honoured, and each step knows its line.
-// CHECK: module attributes {redist.version = 1 : i64}
+// CHECK: module attributes {redist.version = 2 : i64}
 // CHECK-LABEL: @chain(%arg0: tensor<2x8xf32, "[8{x}, 8] mesh(x=4)">) -> tensor<8x8xf32, "[8, 8] mesh(x=4)">
 func.func @chain(%x: tensor<8x8xf32> {redist.layout = "[8{x}, 8] mesh(x=4)"}) -> tensor<8x8xf32> {
   // CHECK-NEXT: "redist.all_to_all"(%arg0) {redist.source = "{{.*}}annotations.mlir:[[#@LINE+1]]"}

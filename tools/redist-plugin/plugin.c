@@ -1,7 +1,5 @@
 /* What mlir-opt looks for under --load-pass-plugin and --load-dialect-plugin. */
-#include "dialect/dialect.h"
 #include "redist/passes.h"
-#include "shim/registry.h"
 
 /* These mirror PassPluginLibraryInfo and DialectPluginLibraryInfo, which MLIR gives C linkage. */
 enum { PLUGIN_API_VERSION = 1 };
@@ -19,7 +17,7 @@ typedef struct {
 } dialect_plugin;
 
 static void register_dialects(void *registry) {
-  rd_shim_register_dialect((MlirDialectRegistry){registry}, "redist", rd_dialect_load);
+  redist_dialects_register((MlirDialectRegistry){registry});
 }
 
 REDIST_API pass_plugin mlirGetPassPluginInfo(void) {

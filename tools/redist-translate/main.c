@@ -37,10 +37,6 @@ static int usage_error(const char *fault) {
   return EXIT_USAGE;
 }
 
-static bool same_path(const char *a, const char *b) {
-  return a && b && strcmp(a, b) == 0;
-}
-
 /* Gives the exit status, or -1 if there is work to do. */
 static int read_command(int argc, char **argv, command *asked) {
   static const struct option options[] = {{"header", required_argument, NULL, 'H'},
@@ -77,10 +73,11 @@ static int read_command(int argc, char **argv, command *asked) {
   }
   if (argc - optind > 1)
     return usage_error("redist-translate: error: more than one input file\n");
-  if (same_path(asked->source, asked->header) || same_path(asked->source, asked->report) ||
-      same_path(asked->header, asked->report))
-    return usage_error("redist-translate: error: two outputs would go to the same file\n");
   asked->input = optind < argc ? argv[optind] : "-";
+  const char *outputs[] = {asked->source, asked->header, asked->report};
+  for (size_t i = 0; i < RD_COUNT(outputs); i++)
+    if (outputs[i] && rd_is_same_file(asked->input, outputs[i]))
+      return usage_error("redist-translate: error: an output would overwrite the input\n");
   return -1;
 }
 
@@ -106,24 +103,33 @@ static redist_status write_outputs(redist_arena *arena, const command *asked,
   return rd_files_write(arena, files, count, error);
 }
 
+typedef struct {
+  redist_translator *translator;
+  const redist_translation *texts;
+  redist_error *error;
+} job;
+
+static bool translate(MlirModule module, void *data) {
+  job *self = data;
+  return redist_translate(self->translator, module, &self->texts, self->error) == REDIST_OK;
+}
+
 /* Faults in the input are already on standard error, and leave `error` empty. */
 static redist_status run(redist_arena *arena, const command *asked, redist_error *error) {
-  redist_translator *translator;
-  RD_TRY(configure(arena, asked, &translator, error));
-  rd_input input;
-  if (!rd_input_open(&input, arena, asked->input, stderr))
-    return REDIST_INVALID;
-  const redist_translation *texts = NULL;
-  redist_status status = REDIST_INVALID;
-  MlirOperation module = rd_input_parse(&input);
-  if (!mlirOperationIsNull(module)) {
-    status = redist_translate(translator, mlirModuleFromOperation(module), &texts, error);
-    mlirOperationDestroy(module);
-  }
-  rd_input_close(&input);
-  if (status == REDIST_INVALID)
+  job self = {.error = error};
+  RD_TRY(configure(arena, asked, &self.translator, error));
+  MlirDialectRegistry registry = rd_input_registry();
+  rd_source source;
+  redist_error unread;
+  bool translated = false;
+  if (rd_input_read(arena, registry, asked->input, &source, &unread) == REDIST_OK)
+    translated = rd_shim_with_module(registry, source, translate, &self);
+  else
+    fprintf(stderr, "%s\n", unread.message);
+  mlirDialectRegistryDestroy(registry);
+  if (error->status == REDIST_INVALID)
     *error = (redist_error){0};
-  return status == REDIST_OK ? write_outputs(arena, asked, texts, error) : status;
+  return translated ? write_outputs(arena, asked, self.texts, error) : REDIST_INVALID;
 }
 
 static redist_status run_guarded(redist_arena *arena, const command *asked, redist_error *error) {

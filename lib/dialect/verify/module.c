@@ -90,17 +90,7 @@ static void check_top_level_op(rd_verifier *self, MlirOperation top) {
     check_op(self, ops.items[i]);
 }
 
-static bool check_version(rd_ir *ir, MlirOperation module) {
-  MlirAttribute version = rd_attribute(module, "redist.version");
-  if (mlirAttributeIsNull(version) || rd_integer_of(version, 0) == RD_IR_VERSION)
-    return true;
-  return rd_op_error(ir, module, "this release reads redist.version = %d, not %s", RD_IR_VERSION,
-                     rd_attribute_text(ir, version));
-}
-
 bool rd_verify(rd_ir *ir, MlirOperation module) {
-  if (!check_version(ir, module))
-    return false;
   rd_map empty = {.arena = ir->arena};
   rd_verifier self = {ir, rd_is_per_rank(module), empty, empty, empty, {0}};
   rd_ops ops = rd_functions(ir, module);

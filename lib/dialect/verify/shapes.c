@@ -180,7 +180,10 @@ bool rd_check_index_update(rd_verifier *self, MlirOperation op) {
 bool rd_check_sort(rd_verifier *self, MlirOperation op) {
   rd_ir *ir = self->ir;
   rd_values operands = rd_operands(ir, op), results = rd_results(ir, op);
-  if (operands.count == 0 || operands.count != results.count)
+  bool paired = operands.count > 0 && operands.count == results.count;
+  for (int i = 0; paired && i < operands.count; i++)
+    paired = rd_is_tensor(operands.items[i]) && rd_is_tensor(results.items[i]);
+  if (!paired)
     return fault(self, op, "it takes one or more tensors, and gives as many");
   rd_integers shape = shape_of(self, op, operands.items[0]);
   rd_types compared = {0};

@@ -5,6 +5,7 @@
 
 #include "dialect/dialect.h"
 #include "dialect/host_code.h"
+#include "dialect/stored.h"
 #include "dialect/verify.h"
 #include "emit/file/files.h"
 #include "emit/file/interface.h"
@@ -149,6 +150,8 @@ bool rd_measure_workspace(rd_ir *ir, MlirOperation op, rd_workspace *workspace,
 static bool translate(rd_ir *ir, MlirOperation op, void *data) {
   request *asked = data;
   const redist_translator *settings = asked->translator;
+  if (!rd_open_stored(ir, op))
+    return false;
   rd_host_code host = rd_set_host_code_aside(ir, op);
   rd_leave_host_code_out(ir, &host);
   rd_module module = start_module(ir, op);

@@ -223,10 +223,9 @@ def sorts_and_updates():
     operands, results = [function.argument(keys), function.argument(tags)], []
     for dim in range(3):
         pair = [function.tile(keys.shape, "i32"), function.tile(keys.shape, "f64")]
-        slots = "array<i32: 1, 1, 0, 0, 0, 0, 0, 0>"
         function.lines.append(
             f'{listed(pair)[0]} = "redist.sort"({listed(operands)[0]}) {{dimension = {dim}, '
-            f"comparator = @less, operandSegmentSizes = {slots}, resultSegmentSizes = {slots}}}"
+            "comparator = @less}"
             f" : ({listed(operands)[1]}) -> ({listed(pair)[1]})")
         order = np.argsort(keys, dim, kind="stable")
         results += zip(pair, (np.take_along_axis(array, order, dim) for array in (keys, tags)))

@@ -14,6 +14,11 @@ for name, body, count in (("aliases", "[#a{0}]", 100000), ("halves", "[#a{0}, #a
     Path(f"{name}.mlir").write_text(
         "#a0 = []\n" + "".join(f"#a{i + 1} = {body.format(i)}\n" for i in range(count)))
 Path("regions.mlir").write_text("module {" * 200 + "}" * 200)
+for name, value in [("arrays", "[" * 600 + "]" * 600), ("shallow", "[" * 400 + "]" * 400),
+                    ("tuples", "tuple<" * 600 + "i1" + ">" * 600),
+                    ("opaque", "#other.thing<" + "[" * 600 + "]" * 600 + ">"),
+                    ("names", "loc(" + '"a"(' * 600 + "unknown" + ")" * 601)]:
+    Path(f"{name}.mlir").write_text(f"module attributes {{a.b = {value}}} {{}}")
 Path("quoted.mlir").write_text(f'// {"(" * 999}\nmodule attributes {{a.b = "\\"{"[" * 999}"}} {{}}')
 with open("huge.mlir", "wb") as huge:
     huge.truncate(129 << 20)

@@ -225,10 +225,8 @@ def scatter(adds):
 
 
 def sort():
-    one = "array<i32: 1, 0, 0, 0, 0, 0, 0, 0>"
     return Kernel(f64([6, 7]), f64([6, 7]),
-                  '%r0 = "redist.sort"(%a0) {dimension = 0, comparator = @less, '
-                  f"operandSegmentSizes = {one}, resultSegmentSizes = {one}}} : "
+                  '%r0 = "redist.sort"(%a0) {dimension = 0, comparator = @less} : '
                   f"({tensor([6, 7])}) -> {tensor([6, 7])}\n", lambda a: [np.sort(a, 0)])
 
 

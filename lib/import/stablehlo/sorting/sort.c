@@ -1,10 +1,8 @@
 /* Sorting, and the largest k values. */
-#include "dialect/dialect.h"
 #include "import/stablehlo/arrays/arrays.h"
 #include "import/stablehlo/base/attributes.h"
 #include "import/stablehlo/base/lists.h"
 #include "import/stablehlo/sorting/selection.h"
-#include "import/stablehlo/sorting/wide_sort.h"
 #include "import/stablehlo/walk/blocks.h"
 #include "import/stablehlo/walk/combiner.h"
 #include "import/stablehlo/walk/ops.h"
@@ -38,7 +36,6 @@ static MlirOperation sort(rd_hlo *hlo, rd_hlo_values values, int dim, MlirAttrib
                              .results = rd_types_of(ir, tensors),
                              .attributes = RD_ATTRIBUTES({"dimension", rd_i64_attribute(ir, dim)},
                                                          {"comparator", comparator})});
-  rd_set_sort_segments(ir, op);
   for (int i = 0; i < values.count; i++)
     values.items[i] = (rd_hlo_value){.value = rd_result(op, i),
                                      .shape = values.items[i].shape,
@@ -50,33 +47,6 @@ static rd_hlo_value places_along(rd_hlo *hlo, rd_integers shape, int dim, MlirTy
   rd_integers strides = rd_list_filled(hlo->ir, shape.count, 0);
   strides.items[dim] = 1;
   return rd_hlo_iota(hlo, shape, element, strides);
-}
-
-/* The number of inputs up to the last that the comparator reads. */
-static int key_count(MlirBlock body) {
-  int count = (int)mlirBlockGetNumArguments(body);
-  while (count > 0 && !rd_is_used(mlirBlockGetArgument(body, count - 1)))
-    count--;
-  return (count + 1) / 2;
-}
-
-/* For more inputs than redist.sort takes: the place that each sorted cell comes from. */
-static rd_hlo_value sorted_order(rd_hlo *hlo, rd_hlo_values inputs, int dim, MlirBlock body) {
-  rd_hlo_value order = places_along(hlo, inputs.items[0].shape, dim, rd_hlo_integer_type(hlo, 64));
-  int keys = key_count(body);
-  if (keys >= RD_MAX_SORTED_TENSORS)
-    return rd_hlo_sort_by_network(hlo, inputs, order, dim, body);
-  rd_hlo_values sorted = {RD_COPY(hlo->ir->arena, rd_hlo_value, inputs.items, keys + 1), keys + 1,
-                          0};
-  sorted.items[keys] = order;
-  rd_hlo_helper helper = begin_comparator(hlo, sorted);
-  rd_hlo_scalar *cells = RD_NEW(hlo->ir->arena, rd_hlo_scalar, 2 * inputs.count);
-  for (int i = 0; i < 2 * inputs.count; i++)
-    cells[i] =
-        i < 2 * keys ? helper.arguments[i] : rd_hlo_number(hlo, inputs.items[i / 2].element, 0);
-  sort(hlo, sorted, dim,
-       rd_hlo_end_helper(&helper, *rd_hlo_call_scalar(hlo, body, cells, 2 * inputs.count, 1)));
-  return sorted.items[keys];
 }
 
 static bool check_inputs(rd_hlo *hlo, rd_hlo_values inputs) {
@@ -93,14 +63,7 @@ void rd_hlo_lower_sort(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *result
   MlirBlock body = rd_hlo_region(hlo, hlo->op, 0);
   if (!check_inputs(hlo, operands))
     return;
-  int along = (int)rd_modulo(dim, rank);
-  if (operands.count <= RD_MAX_SORTED_TENSORS) {
-    sort(hlo, operands, along, comparator_function(hlo, operands, body));
-  } else {
-    rd_hlo_value order = sorted_order(hlo, operands, along, body);
-    for (int i = 0; i < operands.count; i++)
-      operands.items[i] = rd_hlo_reorder(hlo, operands.items[i], order, along);
-  }
+  sort(hlo, operands, (int)rd_modulo(dim, rank), comparator_function(hlo, operands, body));
   rd_hlo_lower_identity(hlo, operands, results);
 }
 

@@ -14,7 +14,22 @@ void rd_hlo_lower_identity(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *re
 void rd_hlo_lower_call(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
   const char *key = rd_op_is(hlo->op, "func.call") ? "callee" : "decomposition";
   MlirBlock body = rd_hlo_callee(hlo, rd_attribute(hlo->op, key));
+  if (hlo->failed)
+    return;
+  /* While they are lowered, the callee's ops say from where: JAX gives only the call a line.
+   * Recursion would double the locations at each level, so they end at some depth. */
+  enum { DEEPEST_LOCATED_CALL = 12 };
+  rd_ops ops = hlo->depth <= DEEPEST_LOCATED_CALL
+                   ? rd_nested_ops(hlo->ir, mlirBlockGetParentOperation(body))
+                   : (rd_ops){0};
+  MlirLocation *own = RD_NEW(hlo->ir->arena, MlirLocation, ops.count), call = hlo->at.location;
+  for (int i = 0; i < ops.count; i++) {
+    own[i] = mlirOperationGetLocation(ops.items[i]);
+    mlirOperationSetLocation(ops.items[i], mlirLocationCallSiteGet(own[i], call));
+  }
   rd_hlo_lower_identity(hlo, rd_hlo_lower_isolated(hlo, body, operands), results);
+  for (int i = 0; i < ops.count; i++)
+    mlirOperationSetLocation(ops.items[i], own[i]);
 }
 
 void rd_hlo_lower_annotate(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
