@@ -29,7 +29,7 @@ typedef struct {
 
 /* Only the library makes these. Later releases may add members at the end. */
 typedef struct {
-  int step_count; /* 0 when the layouts are equivalent. */
+  int step_count; /* 0 when the layouts are equivalent and have no halo. */
   const redist_step *steps;
   int64_t cost, floor, peak; /* `floor` is what a rank needs and lacks; `peak`, the largest tile. */
   int64_t messages;

@@ -8,6 +8,7 @@
 typedef struct {
   const redist_options *planner; /* May be NULL. */
   bool remarks;                  /* Explain each change of layout where it was caused. */
+  bool reassociate;              /* Treat all floating-point arithmetic as `fastmath<reassoc>`. */
 } rd_transform_options;
 
 /* Chooses a layout for every tensor. */

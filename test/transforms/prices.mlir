@@ -5,7 +5,7 @@
 !x = tensor<64x32xf32>
 !w = tensor<32x8xf32>
 !y = tensor<64x8xf32>
-// Two pending sums are added, and then resolved once, straight into the split that is wanted.
+// With `reassoc`, two pending sums are subtracted, and then resolved once, straight into the split that is wanted.
 // CHECK-LABEL: @delayed
 // CHECK: redist.reduce_scatter
 // CHECK: math.tanh
@@ -16,7 +16,7 @@ func.func @delayed(%x: !x {redist.layout = "[64, 32{m}] mesh(m=4)"},
   %zero = arith.constant dense<0.0> : !y
   %0 = linalg.matmul ins(%x, %w : !x, !w) outs(%zero : !y) -> !y
   %1 = linalg.matmul ins(%y, %w : !x, !w) outs(%zero : !y) -> !y
-  %2 = arith.subf %0, %1 : !y
+  %2 = arith.subf %0, %1 fastmath<reassoc> : !y
   %3 = math.tanh %2 : !y
   return %3 : !y
 }
@@ -44,7 +44,7 @@ func.func @hoisted(%a: !m {redist.layout = "[16{x}, 16] mesh(x=4)"},
 
 !m = tensor<64x4xf32>
 !v = tensor<4xf32>
-// A sum stays pending from round to round.
+// With `reassoc`, a sum stays pending from round to round.
 // CHECK-LABEL: @accumulated
 // CHECK: scf.yield {{.*}} partial(x: sum)
 // CHECK: redist.all_reduce
@@ -55,7 +55,7 @@ func.func @accumulated(%a: !m {redist.layout = "[64{x}, 4] mesh(x=4)"}, %n: inde
   %zero = arith.constant dense<0.0> : !v
   %0:2 = scf.for %i = %c0 to %n step %c1 iter_args(%x = %a, %sum = %zero) -> (!m, !v) {
     %y = math.sin %x : !m
-    %next = linalg.reduce { arith.addf } ins(%y : !m) outs(%sum : !v) dimensions = [0]
+    %next = linalg.reduce { arith.addf {fastmath = #arith.fastmath<reassoc>} } ins(%y : !m) outs(%sum : !v) dimensions = [0]
     scf.yield %y, %next : !m, !v
   }
   return %0#1 : !v
@@ -199,8 +199,8 @@ func.func private @total_of_quotients(%a: !m, %divisors: !v) -> tensor<f32> {
   %zeros = arith.constant dense<0.0> : !v
   %zero = arith.constant dense<0.0> : tensor<f32>
   %sums = linalg.reduce { arith.addf } ins(%a : !m) outs(%zeros : !v) dimensions = [0]
-  %means = arith.divf %sums, %divisors : !v
-  %total = linalg.reduce { arith.addf } ins(%means : !v) outs(%zero : tensor<f32>) dimensions = [0]
+  %means = arith.divf %sums, %divisors fastmath<reassoc> : !v
+  %total = linalg.reduce { arith.addf {fastmath = #arith.fastmath<reassoc>} } ins(%means : !v) outs(%zero : tensor<f32>) dimensions = [0]
   return %total : tensor<f32>
 }
 
@@ -217,13 +217,13 @@ func.func private @total_of_quotients(%a: !m, %divisors: !v) -> tensor<f32> {
 // CHECK: redist.all_reduce
 func.func @scaled_by_unknown(%a: !m {redist.layout = "[64{x}, 4] mesh(x=4)"}, %w: !v) -> f32 {
   %sums = call @column_sums(%a) : (!m) -> !v
-  %0 = arith.mulf %sums, %w : !v
+  %0 = arith.mulf %sums, %w fastmath<reassoc> : !v
   %1 = call @total(%0) : (!v) -> f32
   return %1 : f32
 }
 func.func @scaled_by_finite(%a: !m {redist.layout = "[64{x}, 4] mesh(x=4)"}, %w: !v) -> f32 {
   %sums = call @column_sums(%a) : (!m) -> !v
-  %0 = arith.mulf %sums, %w fastmath<ninf> : !v
+  %0 = arith.mulf %sums, %w fastmath<reassoc,ninf> : !v
   %1 = call @total(%0) : (!v) -> f32
   return %1 : f32
 }
@@ -234,7 +234,7 @@ func.func private @column_sums(%a: !m) -> !v {
 }
 func.func private @total(%v: !v) -> f32 {
   %zero = arith.constant dense<0.0> : tensor<f32>
-  %0 = linalg.reduce {arith.addf} ins(%v : !v) outs(%zero : tensor<f32>) dimensions = [0]
+  %0 = linalg.reduce {arith.addf {fastmath = #arith.fastmath<reassoc>}} ins(%v : !v) outs(%zero : tensor<f32>) dimensions = [0]
   %1 = tensor.extract %0[] : tensor<f32>
   return %1 : f32
 }

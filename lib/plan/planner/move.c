@@ -103,7 +103,7 @@ static void move_fastest(rd_planner *planner, const rd_route *route, const rd_ch
 }
 
 void rd_plan_move(rd_planner *planner, const rd_route *route) {
-  if (route->step.layout == planner->to) {
+  if (route->step.layout == planner->to && !rd_layout_overlaps(planner->to)) {
     rd_route_offer(planner, route);
     return;
   }

@@ -17,10 +17,11 @@ static bool can_reduce(const redist_element *element, redist_reduction reduction
     return true;
   case REDIST_FLOAT:
   case REDIST_BFLOAT:
-    return arithmetic || reduction == REDIST_MIN || reduction == REDIST_MAX ||
-           reduction == REDIST_MIN_NUMBER || reduction == REDIST_MAX_NUMBER;
+    return arithmetic || reduction == REDIST_OR || reduction == REDIST_MIN ||
+           reduction == REDIST_MAX || reduction == REDIST_MIN_NUMBER ||
+           reduction == REDIST_MAX_NUMBER;
   case REDIST_COMPLEX:
-    return arithmetic;
+    return arithmetic || reduction == REDIST_OR;
   default:
     return false;
   }
@@ -64,7 +65,8 @@ redist_status rd_planner_finish(const rd_planner *planner, const redist_element 
 
 static bool plan_from(rd_planner *planner, const redist_layout *from) {
   const rd_route *start = rd_route_start(planner, from);
-  if (!rd_layouts_equivalent(from, planner->to))
+  /* A change never reads a halo, so it has work to do even between equal layouts. */
+  if (!rd_layouts_equivalent(from, planner->to) || rd_layout_overlaps(planner->to))
     return rd_plan_route(planner, start);
   rd_route_offer(planner, start);
   return true;

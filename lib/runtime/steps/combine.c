@@ -222,7 +222,9 @@ RT_API bool rt_combiner_init(rt_combiner *combiner, const redist_element *elemen
   bool bitwise = reduction == REDIST_AND || reduction == REDIST_OR || reduction == REDIST_XOR;
   bool by_bits = bitwise || reduction == REDIST_MIN_UNSIGNED || reduction == REDIST_MAX_UNSIGNED;
   if (scalar->kind == REDIST_FLOAT || scalar->kind == REDIST_BFLOAT) {
-    if (is_complex ? sums || reduction == REDIST_PROD : !by_bits)
+    if (reduction == REDIST_OR) /* Brings one rank's value to others that hold zeros, exactly. */
+      combiner->kernel = rt_combine_bits;
+    else if (is_complex ? sums || reduction == REDIST_PROD : !by_bits)
       combiner->kernel = rt_float_kernel(scalar, sums);
   } else if (scalar->kind != REDIST_OPAQUE_FLOAT && scalar->kind != REDIST_RECORD &&
              (sums || !is_complex)) {

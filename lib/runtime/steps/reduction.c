@@ -124,7 +124,7 @@ static MPI_Op rt_mpi_operation(const redist_element *element, redist_reduction r
   case REDIST_AND:
     return MPI_BAND;
   case REDIST_OR:
-    return MPI_BOR;
+    return is_signed || element->kind == REDIST_UNSIGNED ? MPI_BOR : MPI_OP_NULL;
   case REDIST_XOR:
     return MPI_BXOR;
   default:

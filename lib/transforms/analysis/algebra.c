@@ -2,10 +2,11 @@
 #include "transforms/analysis/algebra.h"
 
 #include <math.h>
-#include <string.h>
+
+#include "ir/arith.h"
 
 /* How an op treats operands that are sums. */
-typedef enum { OTHER, SUBTRACTS, NEGATES, MULTIPLIES, DIVIDES } arithmetic;
+typedef enum { OTHER, SUBTRACTS, NEGATES, PICKS_A_PART, MULTIPLIES, DIVIDES } arithmetic;
 
 enum { NONE = -1 };
 
@@ -26,8 +27,8 @@ static const struct operator_rule {
     {"arith.negf", NONE, NONE, NEGATES},
     {"complex.neg", NONE, NONE, NEGATES},
     {"complex.conj", NONE, NONE, NEGATES},
-    {"complex.re", NONE, NONE, NEGATES},
-    {"complex.im", NONE, NONE, NEGATES},
+    {"complex.re", NONE, NONE, PICKS_A_PART},
+    {"complex.im", NONE, NONE, PICKS_A_PART},
     {"arith.divf", NONE, NONE, DIVIDES},
     {"arith.minimumf", REDIST_MIN, NONE, OTHER},
     {"arith.maximumf", REDIST_MAX, NONE, OTHER},
@@ -82,9 +83,12 @@ bool rd_rounds(MlirType type) {
   return mlirTypeIsAFloat(type) || mlirTypeIsAComplex(type);
 }
 
-bool rd_masking_reduction(MlirType type, redist_reduction *reduction) {
+redist_reduction rd_masking_reduction(MlirType type) {
+  return is_bit(rd_element_type(type)) || rd_rounds(type) ? REDIST_OR : REDIST_SUM;
+}
+
+bool rd_can_be_pending(MlirType type) {
   type = rd_element_type(type);
-  *reduction = is_bit(type) ? REDIST_OR : REDIST_SUM;
   if (mlirTypeIsAInteger(type))
     return mlirIntegerTypeIsSignless(type) && mlirIntegerTypeGetWidth(type) <= 64;
   if (mlirTypeIsAComplex(type))
@@ -98,6 +102,8 @@ bool rd_is_idempotent(redist_reduction reduction) {
 }
 
 MlirValue rd_build_neutral(rd_builder *builder, MlirType element, redist_reduction reduction) {
+  if (reduction == REDIST_OR)
+    return rd_build_zero(builder, element);
   if (mlirTypeIsAComplex(element)) {
     MlirType part = mlirComplexTypeGetElementType(element);
     MlirValue real = rd_build_neutral(builder, part, reduction);
@@ -166,29 +172,51 @@ static dependence dependence_of(const rd_map *known, MlirValue value) {
   return found ? *found : (dependence){0};
 }
 
+typedef struct {
+  MlirOperation generic;
+  bool reassociates; /* Every op may, whatever its flags say. */
+  rd_map known;
+} body_walk;
+
 /* Shares times an infinity are infinities of both signs, or NaN where a share is zero. */
-static bool is_finite_factor(rd_ir *ir, MlirOperation generic, MlirOperation product, int operand) {
+static bool is_finite_factor(const body_walk *walk, MlirOperation product, int operand) {
   MlirValue factor = rd_operand(product, operand);
-  if (!rd_rounds(mlirValueGetType(factor)) || isfinite(constant_of(generic, factor)))
-    return true;
-  const char *flags = rd_attribute_text(ir, rd_attribute(product, "fastmath"));
-  return strstr(flags, "ninf") || strstr(flags, "<fast>");
+  return !rd_rounds(mlirValueGetType(factor)) || isfinite(constant_of(walk->generic, factor)) ||
+         rd_arith_flags_of(product).never_infinite;
 }
 
-static uint32_t passed_by(rd_ir *ir, const rd_map *known, MlirOperation generic, MlirOperation op) {
-  const uint32_t sum = 1U << REDIST_SUM;
-  int count = (int)mlirOperationGetNumOperands(op);
-  dependence in[3] = {{0}};
-  for (int i = 0; i < count && i < 3; i++) {
-    in[i] = dependence_of(known, rd_operand(op, i));
-    if (i > 0 && rd_op_is(op, "arith.select") && constant_of(generic, rd_operand(op, i)) == 0)
-      in[i].pending = sum;
-  }
+/* Shares may be huge where their sum is small. So even adding two sums share by share can overflow,
+ * or lose one of them, where the program does not. Integers are safe as long as they may wrap. */
+static bool may_work_on_shares(const body_walk *walk, MlirOperation op) {
+  rd_arith_flags flags = rd_arith_flags_of(op);
+  return rd_rounds(mlirValueGetType(rd_result(op, 0))) ? walk->reassociates || flags.reassociates
+                                                       : !flags.never_wraps;
+}
+
+static uint32_t passed_by_select(const body_walk *walk, MlirOperation op) {
+  uint32_t pending = dependence_of(&walk->known, rd_operand(op, 0)).depends ? 0 : UINT32_MAX;
+  for (int i = 1; i <= 2; i++)
+    pending &= constant_of(walk->generic, rd_operand(op, i)) == 0
+                   ? 1U << REDIST_SUM | 1U << REDIST_OR
+                   : dependence_of(&walk->known, rd_operand(op, i)).pending;
+  return pending;
+}
+
+static uint32_t passed_by(const body_walk *walk, MlirOperation op) {
   if (rd_op_is(op, "arith.select"))
-    return in[0].depends ? 0 : in[1].pending & in[2].pending;
+    return passed_by_select(walk, op);
+  const uint32_t sum = 1U << REDIST_SUM;
+  dependence in[2] = {{0}};
+  for (int i = 0; i < mlirOperationGetNumOperands(op) && i < 2; i++)
+    in[i] = dependence_of(&walk->known, rd_operand(op, i));
   struct operator_rule rule = operator_of(op);
   uint32_t both = in[0].pending & in[1].pending;
   uint32_t scaled = in[1].depends ? 0 : in[0].pending & sum;
+  if (rule.arithmetic == PICKS_A_PART)
+    return in[0].pending & (sum | 1U << REDIST_OR);
+  bool exact = rule.reduction != NONE && rd_is_idempotent((redist_reduction)rule.reduction);
+  if (!exact && !may_work_on_shares(walk, op))
+    return 0;
   switch (rule.arithmetic) {
   case SUBTRACTS:
     return both & sum;
@@ -196,22 +224,23 @@ static uint32_t passed_by(rd_ir *ir, const rd_map *known, MlirOperation generic,
     return scaled;
   case DIVIDES:
     /* Shares divided by zero are infinities of both signs, whose sum is NaN. */
-    return fabs(constant_of(generic, rd_operand(op, 1))) > 0 ? scaled : 0;
+    return fabs(constant_of(walk->generic, rd_operand(op, 1))) > 0 ? scaled : 0;
   case MULTIPLIES:
     if (in[0].depends && in[1].depends)
       return both & 1U << REDIST_PROD;
-    return is_finite_factor(ir, generic, op, in[0].depends) ? in[in[1].depends].pending & sum : 0;
+    return is_finite_factor(walk, op, in[0].depends) ? in[in[1].depends].pending & sum : 0;
   default:
     return rule.reduction == NONE ? 0 : both & 1U << rule.reduction;
   }
 }
 
-uint32_t rd_linear_reductions(rd_ir *ir, MlirOperation generic, rd_integers arguments) {
+uint32_t rd_linear_reductions(rd_ir *ir, MlirOperation generic, rd_integers arguments,
+                              bool reassociates) {
   static const dependence anything = {true, UINT32_MAX};
   MlirBlock body = rd_body(generic, 0);
-  rd_map known = {.arena = ir->arena};
+  body_walk walk = {generic, reassociates, {.arena = ir->arena}};
   for (int i = 0; i < arguments.count; i++)
-    rd_map_put(&known, mlirBlockGetArgument(body, arguments.items[i]).ptr, &anything);
+    rd_map_put(&walk.known, mlirBlockGetArgument(body, arguments.items[i]).ptr, &anything);
   rd_ops ops = rd_block_ops(ir, body);
   for (int i = 0; i + 1 < ops.count; i++) {
     MlirOperation op = ops.items[i];
@@ -219,13 +248,18 @@ uint32_t rd_linear_reductions(rd_ir *ir, MlirOperation generic, rd_integers argu
       return 0;
     dependence result = {0};
     for (int o = 0; o < mlirOperationGetNumOperands(op); o++)
-      result.depends |= dependence_of(&known, rd_operand(op, o)).depends;
+      result.depends |= dependence_of(&walk.known, rd_operand(op, o)).depends;
     if (!result.depends)
       continue;
-    result.pending = passed_by(ir, &known, generic, op);
+    result.pending = passed_by(&walk, op);
     if (!result.pending)
       return 0;
-    rd_map_put(&known, rd_result(op, 0).ptr, RD_COPY(ir->arena, dependence, &result, 1));
+    rd_map_put(&walk.known, rd_result(op, 0).ptr, RD_COPY(ir->arena, dependence, &result, 1));
   }
-  return dependence_of(&known, rd_operand(ops.items[ops.count - 1], 0)).pending;
+  return dependence_of(&walk.known, rd_operand(ops.items[ops.count - 1], 0)).pending;
+}
+
+bool rd_accumulator_reassociates(MlirValue accumulator) {
+  MlirOperation step = rd_only_user(accumulator);
+  return !mlirOperationIsNull(step) && rd_arith_flags_of(step).reassociates;
 }

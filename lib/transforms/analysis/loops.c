@@ -75,7 +75,8 @@ static void bypass_while(MlirOperation loop) {
 bool rd_may_fault(MlirOperation op) {
   static const char *const names[] = {"tensor.extract",  "arith.divsi",      "arith.divui",
                                       "arith.remsi",     "arith.remui",      "arith.ceildivsi",
-                                      "arith.ceildivui", "arith.floordivsi", "scf.while"};
+                                      "arith.ceildivui", "arith.floordivsi", "scf.while",
+                                      "func.call",       "cf.assert"};
   for (size_t i = 0; i < RD_COUNT(names); i++)
     if (rd_op_is(op, names[i]))
       return true;

@@ -70,7 +70,29 @@ static void add_partial(rd_draft *draft, redist_partial partial) {
   draft->partials[at] = partial;
 }
 
-static const rd_tiling *tiling_of_pin(rd_store *store, const rd_choice *choice, const rd_pin *pin) {
+/* An annotation that leaves the node's result pending asks for work on shares. */
+static bool may_reassociate(const rd_graph *graph, const rd_node *node) {
+  rd_pins readers = rd_made_after(node->pins.items[0])->tensor->readers;
+  for (int r = 0; r < readers.count; r++) {
+    const rd_annotation *annotation = readers.items[r]->node->annotation;
+    if (annotation && annotation->tiling->layout.partial_count)
+      return true;
+  }
+  return graph->options->reassociate;
+}
+
+/* Whether a reduction may go on from shares of its start, which an earlier one may have left. */
+static bool may_start_from_shares(const rd_graph *graph, const rd_pin *start) {
+  const rd_node *node = start->node;
+  if (!rd_rounds(mlirValueGetType(start->tensor->value)) || rd_is_idempotent(start->reduction) ||
+      start->tensor->maker->node->remake_ops || may_reassociate(graph, node))
+    return true;
+  return node->kind == RD_NODE_GENERIC &&
+         rd_accumulator_reassociates(mlirBlockGetArgument(rd_body(node->op, 0), start->operand));
+}
+
+static const rd_tiling *tiling_of_pin(rd_graph *graph, const rd_choice *choice, const rd_pin *pin) {
+  rd_store *store = &graph->store;
   rd_draft draft = rd_draft_of(choice->work);
   draft.dim_count = pin->tensor->dim_count;
   for (int d = 0; d < draft.dim_count; d++) {
@@ -80,7 +102,8 @@ static const rd_tiling *tiling_of_pin(rd_store *store, const rd_choice *choice, 
   }
   if (!pin->makes && !(pin->index < 32 && choice->pending >> pin->index & 1))
     draft.partial_count = 0;
-  if (pin->accumulates && choice->fold == RD_FOLD_PENDING)
+  if (pin->accumulates && choice->fold == RD_FOLD_PENDING &&
+      (pin->makes || may_start_from_shares(graph, pin)))
     for (int p = 0; p < choice->folded.count; p++)
       add_partial(&draft, (redist_partial){choice->folded.items[p], pin->reduction});
   return rd_tiling_of_draft(store, &draft);
@@ -114,11 +137,10 @@ static bool may_be_linear(const rd_graph *graph, const rd_node *node) {
       node->pins.count > MAX_LINEAR_PINS || mlirOperationGetNumResults(node->op) != 1 ||
       (graph->reproducible && rd_rounds(mlirValueGetType(rd_result(node->op, 0)))))
     return false;
-  redist_reduction unused;
   for (int s = 0; s < node->pins.count; s++) {
     const rd_pin *pin = node->pins.items[s];
     if (rd_pin_is_shifted(pin) || (!pin->makes && !mlirOperationEqual(pin->user, node->op)) ||
-        !rd_masking_reduction(mlirValueGetType(pin->tensor->value), &unused))
+        !rd_can_be_pending(mlirValueGetType(pin->tensor->value)))
       return false;
   }
   return true;
@@ -136,7 +158,8 @@ static void find_linear_sets(rd_graph *graph, rd_node *node) {
       if (set >> s & 1)
         RD_PUSH(graph->arena, &arguments, node->pins.items[s]->operand);
     if (node->pins.items[reads - 1]->operand != outs || set >> (reads - 1))
-      node->linear[set] = rd_linear_reductions(graph->ir, node->op, arguments);
+      node->linear[set] =
+          rd_linear_reductions(graph->ir, node->op, arguments, may_reassociate(graph, node));
   }
 }
 
@@ -201,7 +224,7 @@ static const rd_choice *new_choice(rd_graph *graph, rd_node *node, const rd_tili
     return NULL;
   const rd_tiling **tilings = RD_NEW(graph->arena, const rd_tiling *, node->pins.count);
   for (int s = 0; s < node->pins.count; s++) {
-    tilings[s] = tiling_of_pin(&graph->store, &choice, node->pins.items[s]);
+    tilings[s] = tiling_of_pin(graph, &choice, node->pins.items[s]);
     if (!tilings[s])
       return NULL;
   }

@@ -68,6 +68,12 @@ bool rd_node_is_placed(const rd_node *node) {
   return node->live && !node->remake_ops;
 }
 
+const rd_pin *rd_made_after(const rd_pin *pin) {
+  while (!pin->makes)
+    pin = pin->node->pins.items[pin->index + 1];
+  return pin;
+}
+
 bool rd_pin_is_shifted(const rd_pin *pin) {
   for (int d = 0; d < pin->tensor->dim_count; d++)
     if (pin->dims[d].shifted)

@@ -142,6 +142,8 @@ typedef struct {
 bool rd_node_is_placed(const rd_node *node);
 
 bool rd_pin_is_shifted(const rd_pin *pin);
+/* The first pin from this one on that makes a tensor: for a reduction's start, its result. */
+const rd_pin *rd_made_after(const rd_pin *pin);
 /* Whether each extent is a number or a size parameter. */
 bool rd_sizes_are_named(const rd_tensor *tensor);
 

@@ -36,8 +36,7 @@ static MlirValue build_block_count(rd_graph *graph, rd_builder *builder, const r
 /* Gives every rank the tile of the block `chosen`. */
 static MlirValue share(rd_site *site, MlirValue tile, const rd_tiling *tiling, const rd_cut *blocks,
                        MlirValue chosen) {
-  redist_reduction reduction;
-  rd_masking_reduction(mlirValueGetType(tile), &reduction);
+  redist_reduction reduction = rd_masking_reduction(mlirValueGetType(tile));
   rd_draft draft = rd_draft_of(tiling);
   for (int p = 0; p < blocks->dim.part_count; p++)
     draft.partials[draft.partial_count++] = (redist_partial){blocks->dim.parts[p], reduction};

@@ -41,8 +41,7 @@ static void guard_lookup(rd_graph *graph, MlirOperation lookup, MlirValue owned)
   rd_insert(&found, lookup);
   build_scf_yield(&found, cell);
   rd_builder absent = rd_at_end(graph->ir, rd_add_block(guard, 1, (rd_types){0}), builder.location);
-  redist_reduction reduction;
-  rd_masking_reduction(mlirValueGetType(cell), &reduction);
+  redist_reduction reduction = rd_masking_reduction(mlirValueGetType(cell));
   build_scf_yield(&absent, rd_build_neutral(&absent, mlirValueGetType(cell), reduction));
 }
 

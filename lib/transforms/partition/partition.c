@@ -53,6 +53,24 @@ static MlirValue obtain(rd_site *site, const rd_tensor *tensor, stockroom *stock
   return tile;
 }
 
+/* Only a step fills a halo. One that came from the caller may hold anything. */
+static bool has_filled_halo(const rd_tensor *tensor) {
+  const rd_node *maker = tensor->maker->node;
+  if (!rd_op_is(maker->op, "redist.annotate"))
+    return rd_op_is(maker->op, "redist.update_halo");
+  const rd_tensor *source = maker->pins.items[0]->tensor;
+  return made_tiling(source) != made_tiling(tensor) || has_filled_halo(source);
+}
+
+/* What the pin needs beyond its layout. */
+static MlirValue finish(rd_site *site, const rd_pin *pin, MlirValue tile) {
+  if (pin->accumulates)
+    return rd_build_change(site, tile, pin->held, rd_pin_tiling(rd_made_after(pin)));
+  bool stale = pin->node->kind == RD_NODE_RESULT && pin->held->overlaps &&
+               pin->held == made_tiling(pin->tensor) && !has_filled_halo(pin->tensor);
+  return stale ? rd_build_refill(site, tile, pin->held) : tile;
+}
+
 static void serve(rd_graph *graph, rd_pin *pin, stockroom *stock) {
   const rd_tensor *tensor = pin->tensor;
   if (!stock->supplied)
@@ -64,9 +82,10 @@ static void serve(rd_graph *graph, rd_pin *pin, stockroom *stock) {
   bool afresh = !made_tiling(tensor) && tensor->maker->node->kind != RD_NODE_CONSTANT;
   rd_site site =
       rd_site_before(graph, afresh ? reader : rd_hoisted_position(tensor->value, reader), reader);
-  mlirOperationSetOperand(pin->user, pin->operand,
-                          afresh ? rd_remake(&site, tensor, pin->held)
-                                 : obtain(&site, tensor, stock, pin->held));
+  MlirValue tile =
+      afresh ? rd_remake(&site, tensor, pin->held) : obtain(&site, tensor, stock, pin->held);
+  site = rd_site_before(graph, reader, reader);
+  mlirOperationSetOperand(pin->user, pin->operand, finish(&site, pin, tile));
 }
 
 static void localize(rd_graph *graph, const rd_node *node) {

@@ -86,10 +86,11 @@ static MlirValue add_pending(rd_site *site, MlirValue tile, const rd_tiling *fro
   const redist_partial *added = to->layout.partials;
   while (rd_tiling_has_partial(from, *added))
     added++;
-  if (rd_is_idempotent(added->reduction))
+  /* Replicas of a float may differ in their last bits, whose `or` would be neither. */
+  bool mixes_bits = added->reduction == REDIST_OR && rd_rounds(mlirValueGetType(tile));
+  if (rd_is_idempotent(added->reduction) && !mixes_bits)
     return rd_build_relabel(site, tile, to);
-  redist_reduction unused;
-  if (!rd_masking_reduction(mlirValueGetType(tile), &unused))
+  if (!rd_can_be_pending(mlirValueGetType(tile)))
     return refuse(site, tile, from, to, "the element type has no neutral value");
   redist_dim first_only = {.extent = 1, .part_count = 1, .parts = &added->part};
   return rd_build_masked(site, tile, to,
@@ -142,8 +143,11 @@ MlirValue rd_build_change(rd_site *site, MlirValue tile, const rd_tiling *from,
   const rd_tiling *waypoint = rd_waypoint(site->graph, from, to);
   if (!waypoint)
     return build_steps(site, tile, from, to);
-  tile = rd_build_change(site, tile, from, waypoint);
-  if (waypoint->layout.partial_count < to->layout.partial_count)
-    return add_pending(site, tile, waypoint, to);
-  return build_steps(site, tile, waypoint, to);
+  tile = waypoint == from ? rd_build_refill(site, tile, from)
+                          : rd_build_change(site, tile, from, waypoint);
+  return add_pending(site, tile, waypoint, to);
+}
+
+MlirValue rd_build_refill(rd_site *site, MlirValue tile, const rd_tiling *tiling) {
+  return tiling->overlaps ? build_steps(site, tile, tiling, tiling) : tile;
 }

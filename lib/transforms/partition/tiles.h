@@ -21,6 +21,8 @@ MlirValue rd_build_relabel(rd_site *site, MlirValue tile, const rd_tiling *to);
 /* The planner's steps. After an error, it gives a tile of the right type all the same. */
 MlirValue rd_build_change(rd_site *site, MlirValue tile, const rd_tiling *from,
                           const rd_tiling *to);
+/* The same tile, with any halo filled anew from its owners. */
+MlirValue rd_build_refill(rd_site *site, MlirValue tile, const rd_tiling *tiling);
 /* Notes the line that a step comes from, since printing IR drops locations. */
 void rd_note_source(rd_ir *ir, MlirOperation step);
 

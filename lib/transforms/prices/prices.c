@@ -42,9 +42,6 @@ static int missing_partial(const rd_tiling *from, const rd_tiling *to) {
 }
 
 const rd_tiling *rd_waypoint(rd_graph *graph, const rd_tiling *from, const rd_tiling *to) {
-  /* A halo that the user holds may be stale. */
-  if (from->overlaps && to->serves)
-    return rd_tiling_plain(&graph->store, from);
   if (to->layout.partial_count == 0)
     return NULL;
   int missing = missing_partial(from, to);
@@ -61,9 +58,8 @@ double rd_change_traffic(rd_graph *graph, const rd_tiling *from, const rd_tiling
   if (known)
     return *known;
   const rd_tiling *waypoint = rd_waypoint(graph, from, to);
-  double traffic = waypoint ? rd_change_traffic(graph, from, waypoint) : 0;
-  if (!waypoint || waypoint->layout.partial_count >= to->layout.partial_count)
-    traffic += planned_traffic(graph, waypoint ? waypoint : from, to);
+  double traffic =
+      waypoint ? rd_change_traffic(graph, from, waypoint) : planned_traffic(graph, from, to);
   rd_map_put_bytes(&graph->changes, (const void *)key, sizeof key,
                    RD_COPY(graph->arena, double, &traffic, 1));
   return traffic;

@@ -9,8 +9,8 @@ enum { RD_SLIGHT_BYTES = 1 << 20 };
 
 /* The elements that a change of layout moves; huge if the planner refuses it. */
 double rd_change_traffic(rd_graph *graph, const rd_tiling *from, const rd_tiling *to);
-/* The layout to reach first, where a change is not the planner's alone; otherwise NULL. If it
- * lacks a pending reduction of `to`, they differ in nothing else. */
+/* The planner creates no pending reduction. Where `to` needs one, this is `to` without it, which is
+ * to be reached first; otherwise NULL. */
 const rd_tiling *rd_waypoint(rd_graph *graph, const rd_tiling *from, const rd_tiling *to);
 
 /* Notes the work and memory of the current choices, which the prices below are relative to. */

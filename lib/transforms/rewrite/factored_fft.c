@@ -190,22 +190,25 @@ static MlirValue part_of(transform *t, rd_builder *body, const char *part, MlirV
   return rd_build_value(body, part, t->real, RD_VALUES(cell));
 }
 
-/* With each part multiplied by its own number. */
-static MlirValue scaled(transform *t, rd_builder *body, MlirValue cell, MlirValue real,
-                        MlirValue imaginary) {
-  real = rd_build_binary(body, "arith.mulf", part_of(t, body, "complex.re", cell), real);
-  imaginary = rd_build_binary(body, "arith.mulf", part_of(t, body, "complex.im", cell), imaginary);
-  return complex_of(t, body, real, imaginary);
-}
-
-/* `inside` for a frequency that is not its own mirror image, and otherwise `edge`. */
-static MlirValue weight(transform *t, rd_builder *body, double inside, double edge) {
+/* Whether the frequency is not its own mirror image. */
+static MlirValue has_mirror(transform *t, rd_builder *body) {
   MlirValue frequency = rd_build_loop_index(body, t->dim);
   MlirValue before = rd_build_binary(body, "arith.subi", frequency, rd_build_index(body, 1));
-  MlirValue is_inside =
-      rd_build_compare(body, "ult", before, rd_build_index(body, (t->length - 1) / 2));
-  MlirValue edge_weight = rd_build_float(body, t->real, edge);
-  return rd_build_select(body, is_inside, rd_build_float(body, t->real, inside), edge_weight);
+  return rd_build_compare(body, "ult", before, rd_build_index(body, (t->length - 1) / 2));
+}
+
+/* The inverse ignores the imaginary part of a frequency that is its own mirror image, even a NaN.
+ */
+static MlirValue scaled(transform *t, rd_builder *body, MlirValue cell, MlirValue factor) {
+  MlirValue real =
+      rd_build_binary(body, "arith.mulf", part_of(t, body, "complex.re", cell), factor);
+  MlirValue imaginary =
+      rd_build_binary(body, "arith.mulf", part_of(t, body, "complex.im", cell), factor);
+  if (t->inverse) {
+    MlirValue zero = rd_build_float(body, t->real, 0);
+    imaginary = rd_build_select(body, has_mirror(t, body), imaginary, zero);
+  }
+  return complex_of(t, body, real, imaginary);
 }
 
 /* Real lines of any length, as complex ones. */
@@ -221,8 +224,9 @@ static MlirValue from_real(transform *t, MlirValue lines, int64_t rows) {
  * does. So it stays zero, and each frequency that is not its own image counts twice. */
 static MlirValue to_real(transform *t, MlirValue half, int64_t rows) {
   rd_builder body = start_line_map(t, half, t->length / 2 + 1, t->complex);
-  MlirValue real = weight(t, &body, 2, 1);
-  half = finish_map(&body, scaled(t, &body, input_cell(&body), real, weight(t, &body, 2, 0)));
+  MlirValue once = rd_build_float(&body, t->real, 1), twice = rd_build_float(&body, t->real, 2);
+  MlirValue weight = rd_build_select(&body, has_mirror(t, &body), twice, once);
+  half = finish_map(&body, scaled(t, &body, input_cell(&body), weight));
   MlirValue lines = transform_lines(t, extend(t, half, (t->length - 1) / 2, false), rows);
   body = start_line_map(t, lines, t->length, t->real);
   return finish_map(&body, part_of(t, &body, "complex.re", input_cell(&body)));
@@ -238,10 +242,9 @@ static MlirValue other_spectrum(transform *t, MlirValue spectrum, int64_t extent
   rd_builder body =
       start_map(t, inputs, 2, shape_with(t, spectrum, 1, RD_INTEGERS(extent)), t->complex);
   MlirValue half = rd_build_float(&body, t->real, 0.5);
-  MlirValue imaginary = t->inverse ? weight(t, &body, 0.5, 0) : half;
-  MlirValue a = scaled(t, &body, input_cell(&body), half, imaginary);
-  MlirValue b = scaled(t, &body, mlirBlockGetArgument(body.block, 1), half,
-                       rd_build_unary(&body, "arith.negf", imaginary));
+  MlirValue a = scaled(t, &body, input_cell(&body), half);
+  MlirValue b = rd_build_unary(&body, "complex.conj",
+                               scaled(t, &body, mlirBlockGetArgument(body.block, 1), half));
   MlirValue odd = rd_build_binary(&body, "complex.sub", t->inverse ? a : b, t->inverse ? b : a);
   odd = times_power(&body, &r, odd, rd_build_loop_index(&body, t->dim));
   MlirValue real = rd_build_unary(&body, "arith.negf", part_of(t, &body, "complex.im", odd));

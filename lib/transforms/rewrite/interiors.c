@@ -257,11 +257,10 @@ static MlirValue build_choice(rd_ir *ir, MlirOperation update, MlirValue interio
 }
 
 static bool is_update(rd_ir *ir, MlirOperation op) {
-  redist_reduction unused;
   return (rd_op_is(op, "redist.insert") ||
           (rd_op_is(op, "redist.extend") &&
            rd_integers_of(ir, rd_attribute(op, "periodic")).count == 0)) &&
-         rd_masking_reduction(mlirValueGetType(rd_result(op, 0)), &unused);
+         rd_can_be_pending(mlirValueGetType(rd_result(op, 0)));
 }
 
 static void try_to_widen(rd_ir *ir, rd_sizes *sizes, MlirOperation update) {

@@ -58,9 +58,8 @@ void rd_describe_fold(rd_graph *graph, rd_node *node, const rd_generic *generic)
                      ? RD_FOLD_GATHERED
                      : RD_FOLD_RELAYED;
   bool in_order = node->fold == RD_FOLD_TREE || node->fold == RD_FOLD_RELAYED, can_pass = true;
-  redist_reduction unused;
   for (int o = 0; o < generic->output_count; o++)
-    can_pass &= rd_masking_reduction(mlirValueGetType(rd_result(node->op, o)), &unused);
+    can_pass &= rd_can_be_pending(mlirValueGetType(rd_result(node->op, o)));
   bool outermost = true;
   for (int l = 0; l < node->loops.count; l++) {
     rd_loop *loop = &node->loops.items[l];

@@ -180,7 +180,7 @@ static rd_pin *maskable_result(rd_node *node, const rd_generic *generic, MlirOpe
     return NULL;
   for (int s = 0; s < node->pins.count; s++) {
     rd_pin *pin = node->pins.items[s];
-    if (pin->makes && rd_masking_reduction(mlirValueGetType(pin->tensor->value), &pin->reduction))
+    if (pin->makes && rd_can_be_pending(mlirValueGetType(pin->tensor->value)))
       return pin;
   }
   return NULL;
@@ -201,6 +201,7 @@ static void describe_lookup(rd_graph *graph, rd_node *node, const rd_generic *ge
       tied |= (uint64_t)1 << loop;
     } else if (masked && extent != 1) {
       masked->accumulates = true;
+      masked->reduction = rd_masking_reduction(mlirValueGetType(masked->tensor->value));
       table->dims[d] = rd_follows(
           rd_add_loop(graph, node, (rd_loop){.extent = extent, .reduces = true, .idle = true}));
     }
