@@ -29,6 +29,7 @@ static bool (*const stages[])(rd_ir *, MlirOperation) = {
     rd_inline_calls,
     rd_import_arrays,
     rd_annotate_results,
+    rd_import_ports,
     rd_extend_unsigned_results,
     rd_lower_softmax,
     rd_lower_dynamic_elementwise_ops,

@@ -29,6 +29,8 @@ bool rd_share_subexpressions(rd_ir *ir, MlirOperation module);
 
 /* Gives each function's results the layouts of the annotations that it returns. */
 bool rd_annotate_results(rd_ir *ir, MlirOperation module);
+/* JAX's names of arguments and results, and its donations. */
+bool rd_import_ports(rd_ir *ir, MlirOperation module);
 /* Fills the spare bits of results that the header declares as unsigned with zeros. */
 bool rd_extend_unsigned_results(rd_ir *ir, MlirOperation module);
 /* Keeps ops that are annotated to make different layouts from being merged as equal. */

@@ -2,6 +2,7 @@
 #ifndef RT_MAIN_H
 #define RT_MAIN_H
 
+#include "runtime/program/generated.h"
 #include "runtime/program/runtime.h"
 
 /* A public function, behind types that all share. `tiles` has the arguments, then the results. */
@@ -11,6 +12,7 @@ typedef struct {
   int (*create)(const int64_t *sizes, void **plan, const rt_context **context);
   int (*run)(void *plan, void *const *tiles);
   void (*destroy)(void *plan);
+  const redist_signature *(*signature)(void);
 } rt_entry;
 
 /* Starts and ends MPI, and gives the exit status. */

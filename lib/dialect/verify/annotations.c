@@ -115,7 +115,8 @@ static bool read_port(rd_ir *ir, MlirOperation function, MlirAttribute attribute
   for (intptr_t i = 0; i < mlirDictionaryAttrGetNumElements(attributes); i++) {
     MlirNamedAttribute entry = mlirDictionaryAttrGetElement(attributes, i);
     const char *name = name_of(ir, entry);
-    if (strncmp(name, "redist.", strlen("redist.")) == 0 &&
+    bool in_signature = strcmp(name, "redist.name") == 0 || strcmp(name, "redist.donated_to") == 0;
+    if (!in_signature && strncmp(name, "redist.", strlen("redist.")) == 0 &&
         !take(given, name + strlen("redist."), entry.attribute))
       return rd_op_error(ir, function, "%sthere is no attribute '%s'", given->subject, name);
   }
@@ -157,7 +158,7 @@ bool rd_check_ports(rd_verifier *self, MlirOperation function) {
   MlirAttribute limit = rd_attribute(function, "redist.memory_limit");
   if (is_set(limit) && rd_integer_of(limit, -1) < 0)
     return rd_op_error(self->ir, function, "redist.memory_limit is a number of bytes");
-  bool sound = true;
+  bool sound = rd_check_signature(self, function);
   for (rd_port port = RD_ARGUMENT; port <= RD_RESULT; port++) {
     MlirAttribute list = rd_attribute(function, port == RD_ARGUMENT ? "arg_attrs" : "res_attrs");
     for (int i = 0; is_set(list) && i < mlirArrayAttrGetNumElements(list); i++)

@@ -18,6 +18,9 @@ bool rd_check_ports(rd_verifier *self, MlirOperation function);
 bool rd_check_annotate(rd_verifier *self, MlirOperation op);
 bool rd_check_halo_update(rd_verifier *self, MlirOperation op);
 
+/* ports.c */
+bool rd_check_signature(rd_verifier *self, MlirOperation function);
+
 /* shapes.c: the whole arrays, in either form. */
 bool rd_check_reshape(rd_verifier *self, MlirOperation op);
 bool rd_check_extend(rd_verifier *self, MlirOperation op);

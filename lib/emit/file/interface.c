@@ -1,34 +1,77 @@
 /* The C functions that users call: their declarations and their definitions. */
 #include "emit/file/interface.h"
 
+#include <inttypes.h>
+#include <string.h>
+
+#include "emit/file/signature.h"
 #include "emit/file/tables.h"
 #include "emit/text/types.h"
-#include "layout/print.h"
 
-/* A function that only forwards to the runtime. @ stands for the prefix. */
-typedef struct {
-  const char *signature, *value;
-} query;
+static void write_create_from_sizes(const rd_function *function, rd_code *code) {
+  rd_text sizes = {.arena = function->arena};
+  for (int k = 0; k < function->size_count; k++)
+    rd_text_printf(&sizes, "sizes ? sizes[%d] : -1, ", k);
+  rd_line(code, "return %s_create(comm, %splan);", function->prefix, rd_text_string(&sizes));
+}
 
-static const query queries[] = {
+/* "plan, tiles[0], tiles[1]" */
+static const char *plan_and_tiles(const rd_function *function) {
+  rd_text text = {.arena = function->arena};
+  rd_text_put(&text, "plan");
+  for (int i = 0; i < function->ports.count; i++)
+    rd_text_printf(&text, ", tiles[%d]", i);
+  return rd_text_string(&text);
+}
+
+static void write_run_tiles(const rd_function *function, rd_code *code) {
+  rd_line(code, "void *tiles[%d];", function->ports.count ? function->ports.count : 1);
+  rd_line(code, "rt_list_tiles(&%s_program, arguments, results, tiles);", function->prefix);
+  rd_line(code, "return %s_run(%s);", function->prefix, plan_and_tiles(function));
+}
+
+static void write_destroy(const rd_function *function, rd_code *code) {
+  rd_line(code, "if (!plan)");
+  rd_line(code, "  return;");
+  for (int i = function->members.count - 1; i >= 0; i--)
+    if (function->members.items[i].destroy)
+      rd_line(code, "%s;", function->members.items[i].destroy);
+  rd_line(code, "rt_destroy(plan->context);");
+  rd_line(code, "free(plan);");
+}
+
+/* The functions whose parameters are the same for every program. @ stands for the prefix. Each
+ * returns `value`, or else has the statements that `write` gives. */
+static const struct {
+  const char *prototype, *value;
+  void (*write)(const rd_function *function, rd_code *code);
+} uniform_functions[] = {
+    {"void @_destroy(@_plan *plan)", NULL, write_destroy},
+    {"const redist_signature *@_signature(void)", NULL, rd_write_signature},
+    {"int @_create_from_sizes(MPI_Comm comm, const int64_t *sizes, @_plan **plan)", NULL,
+     write_create_from_sizes},
+    {"int @_run_tiles(@_plan *plan, const void *const *arguments, void *const *results)", NULL,
+     write_run_tiles},
     {"void *@_shared_arg(@_plan *plan, int index)",
-     "plan ? rt_shared_argument(plan->context, index) : NULL"},
+     "plan ? rt_shared_argument(plan->context, index) : NULL", NULL},
     {"int @_arg_tile(const @_plan *plan, int index, int rank, redist_tile *tile)",
-     "rt_port_tile(plan ? plan->context : NULL, rt_argument_port(&@_program, index), rank, tile)"},
+     "rt_port_tile(plan ? plan->context : NULL, rt_argument_port(&@_program, index), rank, tile)",
+     NULL},
     {"int @_result_tile(const @_plan *plan, int index, int rank, redist_tile *tile)",
-     "rt_port_tile(plan ? plan->context : NULL, rt_result_port(&@_program, index), rank, tile)"},
+     "rt_port_tile(plan ? plan->context : NULL, rt_result_port(&@_program, index), rank, tile)",
+     NULL},
     {"int64_t @_arg_global_index(const @_plan *plan, int index, int rank, int dim, int64_t cell)",
      "rt_port_index(plan ? plan->context : NULL, rt_argument_port(&@_program, index), rank, dim, "
-     "cell)"},
+     "cell)",
+     NULL},
     {"int64_t @_result_global_index(const @_plan *plan, int index, int rank, int dim, "
      "int64_t cell)",
      "rt_port_index(plan ? plan->context : NULL, rt_result_port(&@_program, index), rank, dim, "
-     "cell)"},
+     "cell)",
+     NULL},
     {"int64_t @_workspace_bytes(const @_plan *plan)",
-     "plan ? rt_workspace_bytes(plan->context) : 0"},
-    {"const char *@_error_string(int status)", "rt_error_string(status)"}};
-
-static const char destroy_signature[] = "void @_destroy(@_plan *plan)";
+     "plan ? rt_workspace_bytes(plan->context) : 0", NULL},
+    {"const char *@_error_string(int status)", "rt_error_string(status)", NULL}};
 
 /* Puts the function's prefix for each @. */
 static const char *prefixed(const rd_function *function, const char *pattern) {
@@ -41,7 +84,7 @@ static const char *prefixed(const rd_function *function, const char *pattern) {
   return rd_text_string(&text);
 }
 
-static const char *create_signature(const rd_function *function) {
+static const char *create_prototype(const rd_function *function) {
   rd_text text = {.arena = function->arena};
   rd_text_put(&text, prefixed(function, "int @_create(MPI_Comm comm, "));
   for (int k = 0; k < function->size_count; k++)
@@ -61,16 +104,25 @@ static const char *run_parameters(const rd_function *function) {
   return rd_text_string(&text);
 }
 
+static void describe_port(const rd_function *function, int index, rd_text *about) {
+  redist_arena *arena = function->arena;
+  const rd_port_info *port = &function->ports.items[index];
+  rd_port_description described = rd_describe_port(function, index);
+  rd_text_printf(about, "\n  %s", port->name);
+  if (strcmp(described.name, port->name) != 0)
+    rd_text_printf(about, ", %s", rd_quote_text(arena, described.name));
+  rd_text_printf(about, ": %s %s", rd_quote_text(arena, port->element->name),
+                 rd_quote_text(arena, described.layout));
+  if (described.donated_to >= 0)
+    rd_text_printf(about, ", donated to result%" PRId64, described.donated_to);
+}
+
 void rd_declare_interface(rd_function *function, rd_code *code) {
   redist_arena *arena = function->arena;
   rd_text about = {.arena = arena};
   rd_text_printf(&about, "@%s", rd_quote_text(arena, function->symbol));
-  for (int i = 0; i < function->ports.count; i++) {
-    const rd_port_info *port = &function->ports.items[i];
-    const redist_layout *layout = function->layouts.items[port->layout_index];
-    rd_text_printf(&about, "\n  %s: %s %s", port->name, rd_quote_text(arena, port->element->name),
-                   rd_quote_text(arena, rd_layout_string(arena, layout)));
-  }
+  for (int i = 0; i < function->ports.count; i++)
+    describe_port(function, i, &about);
   if (function->size_count)
     rd_text_put(&about, "\nThe extent ?k is the parameter sizek.");
   if (function->sizes.count > function->size_count)
@@ -78,11 +130,10 @@ void rd_declare_interface(rd_function *function, rd_code *code) {
   rd_blank(code);
   rd_comment(code, "%s", rd_text_string(&about));
   rd_line(code, "%s;", prefixed(function, "typedef struct @_plan @_plan"));
-  rd_line(code, "%s;", create_signature(function));
+  rd_line(code, "%s;", create_prototype(function));
   rd_line(code, "int %s_run(%s);", function->prefix, run_parameters(function));
-  rd_line(code, "%s;", prefixed(function, destroy_signature));
-  for (size_t i = 0; i < RD_COUNT(queries); i++)
-    rd_line(code, "%s;", prefixed(function, queries[i].signature));
+  for (size_t i = 0; i < RD_COUNT(uniform_functions); i++)
+    rd_line(code, "%s;", prefixed(function, uniform_functions[i].prototype));
 }
 
 static void define_plan(const rd_function *function, rd_code *code) {
@@ -127,18 +178,16 @@ static const char *define_body(rd_function *function, rd_code *code) {
 static void define_run(rd_function *function, rd_code *code) {
   redist_arena *arena = function->arena;
   const char *body = define_body(function, code);
-  rd_strings given = {0}, passed = {0};
-  RD_PUSH(arena, &passed, "plan");
+  rd_strings given = {0};
   for (int i = 0; i < function->ports.count; i++) {
     const char *cast = i < function->argument_count ? "(void *)" : "";
     RD_PUSH(arena, &given, rd_format(arena, "%s%s", cast, function->ports.items[i].name));
-    RD_PUSH(arena, &passed, rd_format(arena, "tiles[%d]", i));
   }
   rd_require(function->module, "runtime/program/call.h");
   rd_open(code, "int %s_run(%s)", function->prefix, run_parameters(function));
   rd_line(code, "void *tiles[] = {%s};", given.count ? rd_join(arena, given, ", ") : "NULL");
   rd_line(code, "RT_TRY(plan ? rt_begin_call(plan->context, tiles) : RT_ERROR_ARGUMENT);");
-  rd_line(code, "return rt_end_call(plan->context, %s(%s));", body, rd_join(arena, passed, ", "));
+  rd_line(code, "return rt_end_call(plan->context, %s(%s));", body, plan_and_tiles(function));
   rd_close(code);
 }
 
@@ -158,7 +207,7 @@ static const char *define_set_up(rd_function *function, rd_code *code) {
 static void define_create(rd_function *function, rd_code *code) {
   const char *prefix = function->prefix;
   const char *set_up = function->members.count ? define_set_up(function, code) : NULL;
-  rd_open(code, "%s", create_signature(function));
+  rd_open(code, "%s", create_prototype(function));
   if (function->sizes.count)
     rd_line(code, "const int64_t sizes[] = {%s};", rd_join(function->arena, function->sizes, ", "));
   rd_line(code, "rt_context *context = NULL;");
@@ -186,18 +235,6 @@ static void define_create(rd_function *function, rd_code *code) {
   rd_close(code);
 }
 
-static void define_destroy(const rd_function *function, rd_code *code) {
-  rd_open(code, "%s", prefixed(function, destroy_signature));
-  rd_line(code, "if (!plan)");
-  rd_line(code, "  return;");
-  for (int i = function->members.count - 1; i >= 0; i--)
-    if (function->members.items[i].destroy)
-      rd_line(code, "%s;", function->members.items[i].destroy);
-  rd_line(code, "rt_destroy(plan->context);");
-  rd_line(code, "free(plan);");
-  rd_close(code);
-}
-
 void rd_define_interface(rd_function *function, rd_code *code) {
   rd_write_tables(function, code);
   rd_blank(code);
@@ -208,12 +245,13 @@ void rd_define_interface(rd_function *function, rd_code *code) {
   define_run(function, code);
   rd_blank(code);
   define_create(function, code);
-  rd_blank(code);
-  define_destroy(function, code);
-  for (size_t i = 0; i < RD_COUNT(queries); i++) {
+  for (size_t i = 0; i < RD_COUNT(uniform_functions); i++) {
     rd_blank(code);
-    rd_open(code, "%s", prefixed(function, queries[i].signature));
-    rd_line(code, "return %s;", prefixed(function, queries[i].value));
+    rd_open(code, "%s", prefixed(function, uniform_functions[i].prototype));
+    if (uniform_functions[i].value)
+      rd_line(code, "return %s;", prefixed(function, uniform_functions[i].value));
+    else
+      uniform_functions[i].write(function, code);
     rd_close(code);
   }
 }

@@ -6,19 +6,11 @@
 static const char *emit_create(rd_module *module, const rd_function *function) {
   rd_code *code = &module->program;
   const char *name = rd_new_name(module, "%s_entry_create", function->prefix);
-  rd_strings arguments = {0};
-  RD_PUSH(module->arena, &arguments, "MPI_COMM_WORLD");
-  for (int k = 0; k < function->size_count; k++)
-    RD_PUSH(module->arena, &arguments, rd_format(module->arena, "sizes[%d]", k));
-
   rd_blank(code);
   rd_open(code, "static int %s(const int64_t *sizes, void **plan, const rt_context **context)",
           name);
-  if (function->size_count == 0)
-    rd_line(code, "(void)sizes;");
   rd_line(code, "%s_plan *made = NULL;", function->prefix);
-  rd_line(code, "RT_TRY(%s_create(%s, &made));", function->prefix,
-          rd_join(module->arena, arguments, ", "));
+  rd_line(code, "RT_TRY(%s_create_from_sizes(MPI_COMM_WORLD, sizes, &made));", function->prefix);
   rd_line(code, "*plan = made;");
   rd_line(code, "*context = made->context;");
   rd_line(code, "return RT_OK;");
@@ -29,16 +21,10 @@ static const char *emit_create(rd_module *module, const rd_function *function) {
 static const char *emit_run(rd_module *module, const rd_function *function) {
   rd_code *code = &module->program;
   const char *name = rd_new_name(module, "%s_entry_run", function->prefix);
-  rd_strings arguments = {0};
-  RD_PUSH(module->arena, &arguments, "plan");
-  for (int i = 0; i < function->ports.count; i++)
-    RD_PUSH(module->arena, &arguments, rd_format(module->arena, "tiles[%d]", i));
-
   rd_blank(code);
   rd_open(code, "static int %s(void *plan, void *const *tiles)", name);
-  if (function->ports.count == 0)
-    rd_line(code, "(void)tiles;");
-  rd_line(code, "return %s_run(%s);", function->prefix, rd_join(module->arena, arguments, ", "));
+  rd_line(code, "return %s_run_tiles(plan, (const void *const *)tiles, tiles + %d);",
+          function->prefix, function->argument_count);
   rd_close(code);
   return name;
 }
@@ -58,9 +44,9 @@ static const char *emit_entry(rd_module *module, const rd_function *function) {
   const char *create = emit_create(module, function);
   const char *run = emit_run(module, function);
   const char *destroy = emit_destroy(module, function);
-  return rd_format(module->arena, "{%s, &%s_program, %s, %s, %s}",
+  return rd_format(module->arena, "{%s, &%s_program, %s, %s, %s, %s_signature}",
                    rd_string_literal(module->arena, function->symbol), function->prefix, create,
-                   run, destroy);
+                   run, destroy, function->prefix);
 }
 
 /* Windows may leave gaps between tiles, so they do not make up an array to write. */

@@ -3,6 +3,7 @@
 
 #include <jansson.h>
 
+#include "emit/file/signature.h"
 #include "layout/compare.h"
 #include "layout/print.h"
 #include "support/checked.h"
@@ -38,11 +39,11 @@ static json_t *ports_report(const rd_function *function, int first, int count) {
   redist_arena *arena = function->arena;
   json_t *ports = json_array();
   for (int i = first; i < first + count; i++) {
-    const rd_port_info *port = &function->ports.items[i];
-    json_array_append_new(
-        ports,
-        json_pack("{so so}", "element", text_of(arena, rd_element_string(arena, port->element)),
-                  "layout", layout_of(arena, function->layouts.items[port->layout_index])));
+    rd_port_description port = rd_describe_port(function, i);
+    json_t *donated_to = port.donated_to < 0 ? NULL : json_integer(port.donated_to);
+    json_array_append_new(ports, json_pack("{so so so so*}", "name", text_of(arena, port.name),
+                                           "element", text_of(arena, port.element), "layout",
+                                           text_of(arena, port.layout), "donated_to", donated_to));
   }
   return ports;
 }

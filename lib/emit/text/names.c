@@ -32,7 +32,10 @@ static const char *const runtime_prefixes[] = {"rt_", "rd_", "redist_"};
 /* What follows a function's prefix at file scope. */
 static const char *const suffixes[] = {"plan",
                                        "create",
+                                       "create_from_sizes",
                                        "run",
+                                       "run_tiles",
+                                       "signature",
                                        "shared_arg",
                                        "destroy",
                                        "arg_tile",

@@ -167,6 +167,14 @@ static int rt_call_stand_in(rt_call_state *call, void **tiles) {
   return RT_OK;
 }
 
+RT_API void rt_list_tiles(const rt_program *program, const void *const *arguments,
+                          void *const *results, void **tiles) {
+  for (int i = 0; i < program->argument_count; i++)
+    *tiles++ = arguments ? (void *)arguments[i] : NULL;
+  for (int k = 0; k < program->result_count; k++)
+    *tiles++ = results ? results[k] : NULL;
+}
+
 RT_API int rt_begin_call(rt_context *context, void **tiles) {
   rt_call_state *call = context->call;
   int arguments = call->argument_count, count = call->tile_count;

@@ -4,6 +4,9 @@
 
 #include "runtime/program/runtime.h"
 
+/* Joins the two lists of f_run_tiles. A list that is NULL gives null pointers. */
+RT_API void rt_list_tiles(const rt_program *program, const void *const *arguments,
+                          void *const *results, void **tiles);
 /* `tiles` has the caller's arguments and then its results, and gets the pointers to compute with.
  * Local. After an error, neither the program nor rt_end_call may run. */
 RT_API int rt_begin_call(rt_context *context, void **tiles);

@@ -30,4 +30,18 @@ typedef struct {
   int64_t offsets[REDIST_TILE_MAX_DIMS]; /* The global index of its first cell. */
 } redist_tile;
 
+/* An argument or a result. The element and the layout are in redist's notation. */
+typedef struct {
+  const char *name, *element, *layout;
+  int64_t element_bytes;
+  int64_t donated_to; /* The result that is meant to get this argument's pointer, or -1. */
+} redist_port;
+
+/* A function, for callers that find out at run time what it takes and gives. */
+typedef struct {
+  const char *name;
+  int64_t size_count, argument_count, result_count;
+  const redist_port *arguments, *results;
+} redist_signature;
+
 #endif

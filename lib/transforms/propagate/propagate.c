@@ -4,6 +4,7 @@
 #include "transforms/propagate/improve.h"
 #include "transforms/propagate/long_fft.h"
 #include "transforms/propagate/spread.h"
+#include "transforms/rewrite/donations.h"
 #include "transforms/rewrite/prepare.h"
 #include "transforms/rules/build.h"
 
@@ -38,6 +39,7 @@ bool rd_propagate(rd_ir *ir, MlirOperation module, const rd_transform_options *o
   int errors = ir->error_count;
   rd_ops functions = rd_global_functions(ir, module);
   for (int f = 0; f < functions.count; f++) {
+    rd_integers donated = rd_tie_donations(ir, functions.items[f]);
     rd_graph *graph = first_choices(ir, functions.items[f], options);
     if (graph && rd_factor_long_ffts(graph))
       graph = first_choices(ir, functions.items[f], options);
@@ -47,6 +49,7 @@ bool rd_propagate(rd_ir *ir, MlirOperation module, const rd_transform_options *o
     for (int n = 0; n < graph->nodes.count; n++)
       warn_if_unruled(graph, graph->nodes.items[n]);
     rd_write_choices(graph);
+    rd_settle_donations(ir, functions.items[f], donated);
   }
   return ir->error_count == errors;
 }
