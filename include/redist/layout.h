@@ -39,7 +39,8 @@ typedef enum {
   REDIST_SPLIT_NESTED_CEIL, /* ceil for each part in turn; 10 on 2x2: 3,2,3,2 */
   REDIST_SPLIT_SIZES,       /* Block b is [offsets[b], offsets[b + 1]). */
   REDIST_SPLIT_CYCLIC,      /* Stretches of `cycle` are dealt in turn, from `first_block`. */
-  REDIST_SPLIT_INDICES      /* Block b is indices[offsets[b] .. offsets[b + 1]), ascending. */
+  REDIST_SPLIT_INDICES,     /* Block b is indices[offsets[b] .. offsets[b + 1]), ascending. */
+  REDIST_SPLIT_LEADING      /* 10 on 4: 3,3,2,2 */
 } redist_split;
 
 /* What a halo or a window holds beyond the ends of the array. */

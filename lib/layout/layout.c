@@ -89,6 +89,11 @@ static rd_interval rd_split_interval(const redist_layout *layout, int dim, int64
     int64_t begin = block * length + rd_max(0, block - short_blocks);
     return (rd_interval){begin, begin + length + (block >= short_blocks)};
   }
+  if (d->split == REDIST_SPLIT_LEADING) {
+    int64_t length = whole.end / blocks, long_blocks = whole.end % blocks;
+    int64_t begin = block * length + rd_min(block, long_blocks);
+    return (rd_interval){begin, begin + length + (block < long_blocks)};
+  }
   if (d->split == REDIST_SPLIT_CEIL)
     return rd_ceil_share(whole, block, blocks);
   for (int i = 0; i < d->part_count; i++) {

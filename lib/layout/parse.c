@@ -169,7 +169,7 @@ static int scan_listed_blocks(rd_scanner *scanner, redist_dim *dim) {
 
 /* Gives the number of blocks listed, or -1. */
 static int scan_split(rd_scanner *scanner, redist_dim *dim) {
-  for (int split = REDIST_SPLIT_CEIL; split <= REDIST_SPLIT_INDICES; split++)
+  for (int split = REDIST_SPLIT_CEIL; split <= REDIST_SPLIT_LEADING; split++)
     if (rd_scan_accept(scanner, rd_split_name((redist_split)split))) {
       dim->split = (redist_split)split;
       break;

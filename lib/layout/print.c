@@ -27,9 +27,10 @@ bool rd_reduction_named(const char *name, redist_reduction *reduction) {
 
 const char *rd_split_name(redist_split split) {
   static const char *const names[] = {
-      [REDIST_SPLIT_CEIL] = "ceil",     [REDIST_SPLIT_TRAILING] = "trailing",
-      [REDIST_SPLIT_SIZES] = "sizes",   [REDIST_SPLIT_NESTED_CEIL] = "nested_ceil",
-      [REDIST_SPLIT_CYCLIC] = "cyclic", [REDIST_SPLIT_INDICES] = "indices"};
+      [REDIST_SPLIT_CEIL] = "ceil",      [REDIST_SPLIT_TRAILING] = "trailing",
+      [REDIST_SPLIT_SIZES] = "sizes",    [REDIST_SPLIT_NESTED_CEIL] = "nested_ceil",
+      [REDIST_SPLIT_CYCLIC] = "cyclic",  [REDIST_SPLIT_INDICES] = "indices",
+      [REDIST_SPLIT_LEADING] = "leading"};
   return names[split];
 }
 

@@ -238,7 +238,7 @@ redist_status rd_dim_validate(const redist_layout *layout, int d, redist_error *
     return INVALID("dimension %d must list 0 to %d axes", d, MAX_PARTS);
   for (int i = 0; i < dim->part_count; i++)
     RD_TRY(validate_new_part(layout, dim->parts[i], d, i, error));
-  if ((unsigned)dim->split > REDIST_SPLIT_INDICES)
+  if ((unsigned)dim->split > REDIST_SPLIT_LEADING)
     return INVALID("dimension %d has an unknown kind of split", d);
   RD_TRY(validate_reach(dim, d, error));
   RD_TRY(validate_size(layout, d, error));

@@ -140,14 +140,16 @@ static redist_status read_parts(reader *in, const redist_layout *layout, redist_
 static redist_status read_rule(reader *in, const redist_layout *layout, redist_dim *dims) {
   const json_t *value = field(in, "split_rule");
   const char *name = value ? json_string_value(value) : "ceil";
-  redist_split rule = REDIST_SPLIT_CEIL;
-  while (rule <= REDIST_SPLIT_NESTED_CEIL && !(name && strcmp(name, rd_split_name(rule)) == 0))
+  static const redist_split rules[] = {REDIST_SPLIT_CEIL, REDIST_SPLIT_LEADING,
+                                       REDIST_SPLIT_TRAILING, REDIST_SPLIT_NESTED_CEIL};
+  const redist_split *rule = rules, *end = rules + sizeof rules / sizeof *rules;
+  while (rule < end && !(name && strcmp(name, rd_split_name(*rule)) == 0))
     rule++;
-  if (rule > REDIST_SPLIT_NESTED_CEIL)
-    return EXPECTED("\"ceil\", \"trailing\" or \"nested_ceil\"");
+  if (rule == end)
+    return EXPECTED("\"ceil\", \"leading\", \"trailing\" or \"nested_ceil\"");
   for (int d = 0; d < layout->dim_count; d++)
     if (dims[d].part_count > 0)
-      dims[d].split = rule;
+      dims[d].split = *rule;
   return REDIST_OK;
 }
 

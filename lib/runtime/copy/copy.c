@@ -11,6 +11,9 @@
  * the second. */
 enum { RT_RELAY_BYTES = 8 << 10, RT_BLOCK_RELAY_BYTES = 32 << 10 };
 
+/* A tile of this size does not stay in the cache. */
+enum { RT_UNCACHED_BYTES = 6 << 20 };
+
 typedef enum { RT_PACKING, RT_UNPACKING, RT_DIRECT, RT_COPY_KINDS } rt_copy_kind;
 
 /* A stretch of the packed order that is the row-major order of some region. */
@@ -47,7 +50,7 @@ static void rt_copy_walk(const rt_copy_part *part, rt_copy_kind kind, rt_walk wa
 
 /* The hints are about the result, not about a packed buffer. */
 static rt_walk rt_packing_walk(const void *from, void *packed, unsigned hints) {
-  return (rt_walk){from, packed, (hints & RT_COPY_PORTABLE) | RT_COPY_BLEND};
+  return (rt_walk){from, packed, hints & RT_COPY_PORTABLE};
 }
 
 /* Cuts the range at the result's cache lines, so that all of them can be streamed. */
@@ -148,8 +151,8 @@ static bool rt_copy_prepare(rt_pool *pool, const rt_region *region, bool transpo
   return true;
 }
 
-RT_API void rt_copy_stop_blending(rt_copy *copy) {
-  copy->hints &= ~(unsigned)RT_COPY_BLEND;
+RT_API unsigned rt_copy_hints(int64_t tile_bytes) {
+  return tile_bytes >= RT_UNCACHED_BYTES ? RT_COPY_STREAM : 0;
 }
 
 RT_API rt_copy *rt_copy_create(rt_pool *pool, const rt_region *region, unsigned hints) {

@@ -9,17 +9,19 @@
 
 #include "runtime/base/pool.h"
 #include "runtime/copy/copy_grid.h"
-#include "runtime/route/region.h"
+#include "runtime/copy/region.h"
 
 typedef struct rt_copy rt_copy;
 
 /* Lives in the pool and keeps no pointer into the region. `hints` are RT_COPY_* flags about the
  * RT_TO tile; they do not change the packed order. NULL if out of memory. */
 RT_API rt_copy *rt_copy_create(rt_pool *pool, const rt_region *region, unsigned hints);
-RT_API void rt_copy_stop_blending(rt_copy *copy);
+/* Those for a copy that overwrites its part of a tile of that size. */
+RT_API unsigned rt_copy_hints(int64_t tile_bytes);
 
 /* Each moves cells [first, first + count). `from` and `to` are whole tiles; `packed` holds just
- * those cells. They allocate nothing, and their stores are ordered when they return. */
+ * those cells. They allocate nothing, write no byte but those of the cells, and their stores are
+ * ordered when they return. */
 RT_API void rt_copy_cells(const rt_copy *copy, const void *from, void *to, int64_t first,
                           int64_t count);
 RT_API void rt_copy_pack(const rt_copy *copy, const void *from, void *packed, int64_t first,

@@ -91,3 +91,47 @@ RT_API void rt_list_copy(const rt_run_list *list, const char *from, char *to, un
     memcpy(to + list->to[i] * size, from + list->from[i] * size,
            (size_t)((list->before[i + 1] - list->before[i]) * size));
 }
+
+RT_KERNEL void rt_picked_moves(rt_picked_runs runs, const char *from, char *to, size_t width,
+                               bool twice) {
+  int64_t last = runs.run - (int64_t)width;
+  for (int64_t i = 0; i < runs.count; i++) {
+    const char *source = from + runs.step[0] * (runs.picks[0] ? runs.picks[0][i] : i);
+    char *target = to + runs.step[1] * (runs.picks[1] ? runs.picks[1][i] : i);
+    memcpy(target, source, width);
+    if (twice)
+      memcpy(target + last, source + last, width);
+  }
+}
+
+RT_KERNEL void rt_gather_words(const int32_t *picks, int64_t count, const char *from, char *to,
+                               int64_t width) {
+#pragma GCC unroll 4
+  for (int64_t i = 0; i < count; i++)
+    memcpy(to + i * width, from + picks[i] * width, (size_t)width);
+}
+
+RT_API void rt_picked_copy(const rt_picked_runs *runs, const char *from, char *to) {
+  int64_t run = runs->run;
+  bool gathers = !runs->picks[1] && runs->step[0] == run && runs->step[1] == run;
+  if (gathers && run == 8)
+    rt_gather_words(runs->picks[0], runs->count, from, to, 8);
+  else if (gathers && run == 4)
+    rt_gather_words(runs->picks[0], runs->count, from, to, 4);
+  else if (run > 64)
+    rt_picked_moves(*runs, from, to, (size_t)run, false);
+  else if (run > 32)
+    rt_picked_moves(*runs, from, to, 32, true);
+  else if (run > 16)
+    rt_picked_moves(*runs, from, to, 16, true);
+  else if (run > 8)
+    rt_picked_moves(*runs, from, to, 8, true);
+  else if (run == 8)
+    rt_picked_moves(*runs, from, to, 8, false);
+  else if (run >= 4)
+    rt_picked_moves(*runs, from, to, 4, true);
+  else if (run >= 2)
+    rt_picked_moves(*runs, from, to, 2, true);
+  else
+    rt_picked_moves(*runs, from, to, 1, false);
+}

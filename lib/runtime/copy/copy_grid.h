@@ -10,11 +10,8 @@
 enum {
   /* Store past the cache, where the result is too large to stay in it. */
   RT_COPY_STREAM = 1,
-  /* Write back, unchanged, gaps of under 16 bytes between the runs of the result. No one else may
-   * be writing those, as MPI may while it receives there. */
-  RT_COPY_BLEND = 2,
   /* Use only the kernels that every processor has. */
-  RT_COPY_PORTABLE = 4
+  RT_COPY_PORTABLE = 2
 };
 
 typedef struct {
@@ -42,6 +39,14 @@ typedef struct {
 } rt_run_list;
 
 RT_API void rt_list_copy(const rt_run_list *list, const char *from, char *to, unsigned hints);
+
+/* Runs of one length, at listed indices times `step`. A NULL list counts up from 0. */
+typedef struct {
+  int64_t count, run, step[2];
+  const int32_t *picks[2];
+} rt_picked_runs;
+
+RT_API void rt_picked_copy(const rt_picked_runs *runs, const char *from, char *to);
 
 /* Orders the streamed stores so far before all later stores. */
 RT_API void rt_grid_fence(void);

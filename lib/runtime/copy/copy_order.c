@@ -16,7 +16,8 @@ static int rt_fastest_dim(const rt_region *region, rt_side side) {
   int fastest = -1;
   for (int d = 0; d < region->dim_count; d++)
     if (region->spans[d].cells > 1 &&
-        (fastest < 0 || region->spans[d].pitch[side] < region->spans[fastest].pitch[side]))
+        (fastest < 0 ||
+         llabs(region->spans[d].pitch[side]) < llabs(region->spans[fastest].pitch[side])))
       fastest = d;
   return fastest;
 }
@@ -85,6 +86,11 @@ static int rt_region_block(rt_pool *pool, const rt_region *region, int read, int
 
 static int rt_compare_pieces(const void *left, const void *right) {
   int64_t a = ((const rt_piece *)left)->start[RT_TO], b = ((const rt_piece *)right)->start[RT_TO];
+  /* Both ends of a link must come to one order, also where a reduction writes an index twice. */
+  if (a == b) {
+    a = ((const rt_piece *)left)->start[RT_FROM];
+    b = ((const rt_piece *)right)->start[RT_FROM];
+  }
   return (a > b) - (a < b);
 }
 

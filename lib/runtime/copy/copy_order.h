@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 #include "runtime/base/pool.h"
-#include "runtime/route/region.h"
+#include "runtime/copy/region.h"
 
 enum { RT_MOST_ORDERED_REGIONS = 4, RT_MOST_SORTED_STRETCHES = 1024 };
 

@@ -8,6 +8,9 @@
 
 enum { RT_STRIP_BYTES = 8 << 10, RT_LEAST_STRIP_TURNS = 16, RT_SMALL_BODY = 256 };
 
+/* Rows of a few runs, such as those of a halo, are copied a run at a time, in bands of rows. */
+enum { RT_FEW_RUNS = 4, RT_BAND_ROWS = 64, RT_BAND_BYTES = 16 << 10 };
+
 static int64_t rt_widest_step(const rt_nest *nest) {
   return rd_max(llabs(nest->step[0]), llabs(nest->step[1]));
 }
@@ -42,13 +45,30 @@ static void rt_walk_strips(const rt_walk *walk, const rt_nest *nest, rt_origin o
   }
 }
 
+static void rt_walk_bands(const rt_walk *walk, const rt_nest *nest, rt_origin origin,
+                          int64_t count) {
+  const rt_nest_table *table = nest->body->table;
+  int64_t size = nest->body->body->bytes;
+  int64_t rows = rd_min(RT_BAND_ROWS, RT_BAND_BYTES / nest->body->bytes + 1);
+  for (int64_t row = 0; row < count; row += rows) {
+    rt_origin band = rt_nest_advance(nest, origin, row);
+    rt_grid grid = {{1, 0, 0}, {rd_min(rows, count - row), nest->step[0], nest->step[1]}, 0};
+    for (int64_t i = 0; i < table->count; i++) {
+      grid.run = (table->before[i + 1] - table->before[i]) * size;
+      rt_walk_grid(walk, &grid,
+                   (rt_origin){{band.at[0] + table->starts[0][i] * size,
+                                band.at[1] + table->starts[1][i] * size}});
+    }
+  }
+}
+
 /* The first `count` turns of a loop. */
 static void rt_walk_loop(const rt_walk *walk, const rt_nest *nest, rt_origin origin,
                          int64_t count) {
   const rt_nest *body = nest->body;
   rt_loop loop = {count, nest->step[0], nest->step[1]};
-  bool is_grid = body->body && !body->table && !body->body->body;
-  bool is_compact = count >= RT_LEAST_STRIP_TURNS &&
+  bool is_grid = rt_nest_is_loop(body) && !body->body->body;
+  bool is_compact = count >= RT_LEAST_STRIP_TURNS && rt_widest_step(nest) > 0 &&
                     rt_widest_step(nest) <= RT_STRIP_BYTES / RT_LEAST_STRIP_TURNS;
   if (!body->body) {
     rt_walk_grid(walk, &(rt_grid){{1, 0, 0}, loop, body->bytes}, origin);
@@ -56,12 +76,34 @@ static void rt_walk_loop(const rt_walk *walk, const rt_nest *nest, rt_origin ori
              (is_grid ? body->count < RT_FEW_TURNS && body->body->bytes <= RT_SHORT_RUN
                       : body->bytes <= RT_SMALL_BODY)) {
     rt_walk_strips(walk, nest, origin, count);
+  } else if (body->table && body->table->starts[0] && body->table->count <= RT_FEW_RUNS) {
+    rt_walk_bands(walk, nest, origin, count);
   } else if (is_grid) {
     rt_loop inner = {body->count, body->step[0], body->step[1]};
     rt_walk_grid(walk, &(rt_grid){loop, inner, body->body->bytes}, origin);
   } else {
     for (int64_t i = 0; i < count; i++)
       rt_walk_range(walk, body, rt_nest_advance(nest, origin, i), 0, body->bytes);
+  }
+}
+
+/* Whole turns of a nest with no table. */
+static void rt_walk_turns(const rt_walk *walk, const rt_nest *nest, rt_origin origin, int64_t first,
+                          int64_t count) {
+  const rt_nest *body = nest->body;
+  if (rt_nest_is_loop(nest)) {
+    rt_walk_loop(walk, nest, rt_nest_advance(nest, origin, first), count);
+  } else if (body->body) {
+    for (int64_t turn = first; turn < first + count; turn++)
+      rt_walk_range(walk, body, rt_nest_advance(nest, origin, turn), 0, body->bytes);
+  } else {
+    rt_picked_runs runs = {count, body->bytes, {nest->step[0], nest->step[1]}, {NULL, NULL}};
+    for (int i = 0; i < 2; i++)
+      if (nest->picks[i])
+        runs.picks[i] = nest->picks[i] + first;
+      else
+        origin.at[i] += first * nest->step[i];
+    rt_picked_copy(&runs, walk->from + origin.at[0], walk->to + origin.at[1]);
   }
 }
 
@@ -104,18 +146,16 @@ RT_API void rt_walk_range(const rt_walk *walk, const rt_nest *nest, rt_origin or
   } else if (nest->table) {
     rt_walk_table(walk, nest, origin, first, bytes);
   } else if (bytes == nest->bytes) {
-    rt_walk_loop(walk, nest, origin, nest->count);
+    rt_walk_turns(walk, nest, origin, 0, nest->count);
   } else {
-    int64_t each = nest->body->bytes, skip = first % each;
+    int64_t each = nest->body->bytes, turn = first / each, skip = first % each;
     int64_t head = skip ? rd_min(bytes, each - skip) : 0;
     int64_t turns = (bytes - head) / each, tail = (bytes - head) % each;
-    origin = rt_nest_advance(nest, origin, first / each);
     if (head)
-      rt_walk_range(walk, nest->body, origin, skip, head);
-    origin = rt_nest_advance(nest, origin, head > 0);
+      rt_walk_range(walk, nest->body, rt_nest_advance(nest, origin, turn++), skip, head);
     if (turns)
-      rt_walk_loop(walk, nest, origin, turns);
+      rt_walk_turns(walk, nest, origin, turn, turns);
     if (tail)
-      rt_walk_range(walk, nest->body, rt_nest_advance(nest, origin, turns), 0, tail);
+      rt_walk_range(walk, nest->body, rt_nest_advance(nest, origin, turn + turns), 0, tail);
   }
 }

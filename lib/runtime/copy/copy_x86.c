@@ -138,13 +138,12 @@ static int64_t rt_runs_per_vector(const rt_grid *grid) {
 /* How to move a vector of runs, or two vectors at once. */
 typedef struct {
   int64_t from_step, to_step; /* Of one vector. */
-  char places[32];            /* For each byte of a vector, where it comes from; -1 for a gap. */
+  char places[32];            /* For each byte of a vector, where it comes from. */
   int words[8];               /* Moves the second vector up to `to_step`. */
 } rt_shuffle;
 
 static rt_shuffle rt_shuffle_for(const rt_grid *grid, int64_t runs) {
   rt_shuffle s = {.from_step = runs * grid->inner.from, .to_step = runs * grid->inner.to};
-  memset(s.places, -1, sizeof s.places);
   for (int64_t k = 0; k < runs; k++)
     for (int64_t byte = 0; byte < grid->run; byte++)
       s.places[k * grid->inner.to + byte] = (char)(k * grid->inner.from + byte);
@@ -154,26 +153,18 @@ static rt_shuffle rt_shuffle_for(const rt_grid *grid, int64_t runs) {
   return s;
 }
 
-/* The next vector of the result is read before this one, which it may overlap, is written. */
 RT_AVX2 RT_KERNEL void rt_shuffle_singly(const rt_shuffle *s, const char *from, char *to,
-                                         int64_t vectors, bool blending) {
-  const __m128i places = rt_load(s->places), gaps = _mm_cmplt_epi8(places, _mm_setzero_si128());
+                                         int64_t vectors) {
+  const __m128i places = rt_load(s->places);
   const int64_t from_step = s->from_step, to_step = s->to_step;
-  __m128i old = blending ? rt_load(to) : gaps;
 #pragma GCC unroll 4
-  for (; vectors > 0; vectors--, from += from_step, to += to_step) {
-    __m128i moved = _mm_shuffle_epi8(rt_load(from), places);
-    if (blending) {
-      moved |= old & gaps;
-      old = rt_load(to + to_step);
-    }
-    _mm_storeu_si128((__m128i *)to, moved);
-  }
+  for (; vectors > 0; vectors--, from += from_step, to += to_step)
+    _mm_storeu_si128((__m128i *)to, _mm_shuffle_epi8(rt_load(from), places));
 }
 
 RT_AVX2 RT_KERNEL void rt_shuffle_in_pairs(const rt_shuffle *s, const char *from, char *to,
-                                           int64_t vectors, bool blending) {
-  const rt_32_bytes places = *(const rt_32_bytes *)s->places, gaps = (rt_32_bytes)(places == -1);
+                                           int64_t vectors) {
+  const rt_32_bytes places = *(const rt_32_bytes *)s->places;
   const rt_8_words words = *(const rt_8_words *)s->words;
   const int64_t from_step = s->from_step, to_step = s->to_step;
 #pragma GCC unroll 2
@@ -184,37 +175,56 @@ RT_AVX2 RT_KERNEL void rt_shuffle_in_pairs(const rt_shuffle *s, const char *from
             : "=x"(both)
             : "x"(rt_load(from)), "m"(*(const char (*)[16])(from + from_step)));
     both = __builtin_ia32_pshufb256(both, places);
-    if (blending) {
-      rt_prefetch(to, RT_PREFETCH_BYTES);
-      *(rt_32_bytes *)to = both | (*(rt_32_bytes *)to & gaps);
-    } else {
-      rt_8_words packed = __builtin_ia32_permvarsi256((rt_8_words)both, words);
-      memcpy(to, &packed, 16);
-    }
+    rt_8_words packed = __builtin_ia32_permvarsi256((rt_8_words)both, words);
+    memcpy(to, &packed, 16);
   }
 }
 
-/* A vector may reach into the runs that follow its own, so the last few are left. */
+/* For a result with no gaps. A vector may reach into the runs that follow its own, so the last few
+ * are left. */
 RT_AVX2 static rt_corner rt_shuffle_runs(const rt_grid *grid, const char *from, char *to,
                                          unsigned hints) {
   (void)hints;
   int64_t runs = rt_runs_per_vector(grid);
   int64_t vectors = (grid->inner.count - 16 / grid->run - 1) / (2 * runs) * 2;
   const rt_shuffle s = rt_shuffle_for(grid, runs);
-  bool dense = grid->inner.to == grid->run;
   for (int64_t i = 0; i < grid->outer.count; i++) {
     const char *source = from + i * grid->outer.from;
     char *target = to + i * grid->outer.to;
-    if (dense && (s.to_step == 4 || s.to_step == 8))
-      rt_shuffle_in_pairs(&s, source, target, vectors, false);
-    else if (dense)
-      rt_shuffle_singly(&s, source, target, vectors, false);
-    else if (s.to_step == 16)
-      rt_shuffle_in_pairs(&s, source, target, vectors, true);
+    if (s.to_step == 4 || s.to_step == 8)
+      rt_shuffle_in_pairs(&s, source, target, vectors);
     else
-      rt_shuffle_singly(&s, source, target, vectors, true);
+      rt_shuffle_singly(&s, source, target, vectors);
   }
   return (rt_corner){grid->outer.count, vectors * runs};
+}
+
+/* No instruction stores only some bytes of a vector quickly, so runs with gaps between them take a
+ * store each. They can still share a load. */
+RT_KERNEL rt_corner rt_deal_words(rt_grid g, const char *from, char *to, int size) {
+  const int runs = 8 / size;
+  const int64_t words = g.inner.count / runs;
+  for (int64_t i = 0; i < g.outer.count; i++) {
+    const char *source = from + i * g.outer.from;
+    char *target = to + i * g.outer.to;
+#pragma GCC unroll 2
+    for (int64_t j = 0; j < words; j++) {
+      uint64_t word;
+      memcpy(&word, source + 8 * j, 8);
+      rt_prefetch(target + j * runs * g.inner.to, RT_PREFETCH_BYTES);
+#pragma GCC unroll 8
+      for (int k = 0; k < runs; k++, word >>= 8 * size)
+        memcpy(target + (j * runs + k) * g.inner.to, &word, (size_t)size);
+    }
+  }
+  return (rt_corner){g.outer.count, words * runs};
+}
+
+static rt_corner rt_deal_runs(const rt_grid *grid, const char *from, char *to, unsigned hints) {
+  (void)hints;
+  if (grid->run == 1)
+    return rt_deal_words(*grid, from, to, 1);
+  return grid->run == 2 ? rt_deal_words(*grid, from, to, 2) : rt_deal_words(*grid, from, to, 4);
 }
 
 RT_API rt_corner_kernel *rt_x86_kernel(const rt_grid *grid, unsigned hints) {
@@ -222,9 +232,11 @@ RT_API rt_corner_kernel *rt_x86_kernel(const rt_grid *grid, unsigned hints) {
     return NULL;
   if (grid->run > RT_LINE)
     return rt_move_long_runs;
-  bool may_shuffle = grid->inner.to == grid->run || hints & RT_COPY_BLEND;
-  bool is_worth_it = grid->run < 8 && grid->inner.count >= RT_LEAST_SHUFFLED_RUNS;
-  return may_shuffle && is_worth_it && rt_runs_per_vector(grid) > 1 ? rt_shuffle_runs : NULL;
+  if (grid->run >= 8 || grid->inner.count < RT_LEAST_SHUFFLED_RUNS)
+    return NULL;
+  if (grid->inner.to == grid->run)
+    return rt_runs_per_vector(grid) > 1 ? rt_shuffle_runs : NULL;
+  return grid->inner.from == grid->run && 8 % grid->run == 0 ? rt_deal_runs : NULL;
 }
 
 RT_KERNEL __m128i rt_interleave(__m128i a, __m128i b, int size, bool high) {

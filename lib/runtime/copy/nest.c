@@ -1,15 +1,17 @@
 /* Builds a nest from the inside out, merging each loop into the one it surrounds if it can. */
 #include "runtime/copy/nest.h"
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <stdlib.h>
+
+/* Many pieces this short are copied faster cell by cell, with no branch on their lengths. */
+enum { RT_LEAST_PICKED_PIECES = 16, RT_MOST_PICKED_LENGTH = 3 };
 
 /* `count` visits of `body`; a new nest goes in `room`. */
 static const rt_nest *rt_nest_repeat(const rt_nest *body, int64_t count, const int64_t step[2],
                                      rt_nest *room) {
   if (count == 1)
     return body;
-  bool continues = !body->table;
+  bool continues = !body->body || rt_nest_is_loop(body);
   for (int i = 0; i < 2; i++)
     continues &= step[i] == (body->body ? body->count * body->step[i] : body->bytes);
   *room = continues ? *body : (rt_nest){.count = 1, .step = {step[0], step[1]}, .body = body};
@@ -118,6 +120,39 @@ static const rt_nest *rt_nest_tabulate(rt_pool *pool, rt_nest *nest, rt_nest_tab
   return !rt_nest_is_list(nest) || rt_nest_list_starts(pool, table) ? nest : NULL;
 }
 
+static bool rt_span_is_scattered(const rt_span *span) {
+  if (span->piece_count < RT_LEAST_PICKED_PIECES ||
+      span->cells > RT_MOST_PICKED_LENGTH * span->piece_count)
+    return false;
+  for (const rt_piece *piece = span->pieces; piece < span->pieces + span->piece_count; piece++)
+    for (int side = 0; side < 2; side++)
+      if (piece->start[side] + piece->count * (llabs(piece->stride[side]) + piece->length) >
+          INT32_MAX)
+        return false;
+  return true;
+}
+
+static const rt_nest *rt_nest_pick(rt_pool *pool, rt_nest *nest, const rt_span *span,
+                                   const int sides[2], rt_origin *origin) {
+  nest->table = NULL;
+  nest->count = span->cells;
+  for (int i = 0; i < 2; i++) {
+    if (rt_span_is_interval(span, sides[i])) {
+      origin->at[i] += sides[i] == RT_PACKED ? 0 : nest->step[i] * span->pieces->start[sides[i]];
+      continue;
+    }
+    int32_t *next = RT_NEW(pool, int32_t, span->cells);
+    if (!next)
+      return NULL;
+    nest->picks[i] = next;
+    for (const rt_piece *piece = span->pieces; piece < span->pieces + span->piece_count; piece++)
+      for (int64_t k = 0; k < piece->count; k++)
+        for (int64_t cell = 0; cell < piece->length; cell++)
+          *next++ = (int32_t)(piece->start[sides[i]] + k * piece->stride[sides[i]] + cell);
+  }
+  return nest;
+}
+
 static const rt_nest *rt_nest_surround(rt_pool *pool, const rt_nest *body, const rt_span *span,
                                        const int sides[2], rt_origin *origin) {
   rt_nest *room = RT_NEW(pool, rt_nest, 2);
@@ -131,7 +166,9 @@ static const rt_nest *rt_nest_surround(rt_pool *pool, const rt_nest *body, const
   if (span->piece_count > 1) {
     if (!rt_span_is_interval(span, sides[0]) || !rt_span_is_interval(span, sides[1])) {
       *room = nest;
-      return rt_nest_tabulate(pool, room, table);
+      return sides[0] != sides[1] && rt_span_is_scattered(span)
+                 ? rt_nest_pick(pool, room, span, sides, origin)
+                 : rt_nest_tabulate(pool, room, table);
     }
     whole.count = 1;
     whole.length = span->cells;

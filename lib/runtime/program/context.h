@@ -3,8 +3,8 @@
 #define RT_CONTEXT_H
 
 #include "runtime/base/settings.h"
+#include "runtime/copy/edges.h"
 #include "runtime/program/runtime.h"
-#include "runtime/route/edges.h"
 #include "runtime/route/placement.h"
 #include "runtime/transport/link.h"
 #include "runtime/transport/shm/node.h"

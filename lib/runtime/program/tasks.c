@@ -100,11 +100,8 @@ static int rt_finish_task(rt_context *context, const rt_task *task) {
 }
 
 RT_API int rt_tasks_finish(rt_context *context) {
-  for (const rt_task *task = context->first_task; task; task = task->next) {
+  for (const rt_task *task = context->first_task; task; task = task->next)
     RT_TRY(rt_finish_task(context, task));
-    for (int phase = 0; phase < task->phase_count; phase++)
-      rt_transfer_guard_types(task->phases[phase]);
-  }
   return rt_messages_allocate(context);
 }
 

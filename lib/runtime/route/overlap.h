@@ -4,7 +4,7 @@
 
 #include "redist/layout.h"
 #include "runtime/base/pool.h"
-#include "runtime/route/region.h"
+#include "runtime/copy/region.h"
 
 /* The arrays are indexed by rt_side. Leaves the span's pitches 0, and all of it if the blocks do
  * not meet. With a NULL pool it only counts the pieces and the cells. */

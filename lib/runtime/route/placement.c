@@ -127,6 +127,13 @@ RT_API int rt_term_holder(const rt_placement *placement, int64_t position, int64
                           position + rt_number_offset(&placement->term, term));
 }
 
+RT_API int64_t rt_turn(int64_t taker, int64_t replicas) {
+  int64_t digit_sum = 0;
+  for (; taker > 0 && replicas > 1; taker /= replicas)
+    digit_sum += taker % replicas;
+  return digit_sum % replicas;
+}
+
 static bool rt_same_number(const rt_number *a, const rt_number *b) {
   return a->digit_count == b->digit_count &&
          memcmp(a->digits, b->digits, (size_t)a->digit_count * sizeof(rt_digit)) == 0;

@@ -39,6 +39,9 @@ RT_API int rt_place(rt_pool *pool, const redist_layout *from, const redist_layou
 RT_API int64_t rt_position_of(const rt_placement *placement, int rank);
 /* The rank that has another term of the tile at a position. */
 RT_API int rt_term_holder(const rt_placement *placement, int64_t position, int64_t term);
+/* Which of several replicas serves the taker with that number. Evenly spaced numbers get each
+ * replica about as often, whatever the spacing. */
+RT_API int64_t rt_turn(int64_t taker, int64_t replicas);
 /* Whether ranks that are replicas in the source are replicas in the destination too. */
 RT_API bool rt_keeps_replicas(const rt_placement sides[2]);
 /* Whether each rank has the same cells on both sides, and no halo. */

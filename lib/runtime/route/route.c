@@ -4,10 +4,11 @@
 #include "runtime/route/overlap.h"
 #include "support/checked.h"
 
-/* A result of this size does not stay in the cache. */
-enum { RT_STREAMING_BYTES = 6 << 20 };
+/* To weigh the takers of every block, a rank tests up to this many pairs of a source block and a
+ * destination. On larger meshes the replicas take turns. */
+enum { RT_MOST_WEIGHED_PAIRS = 1 << 16 };
 
-/* With this many for each replica, taking turns is even enough and saves listing them all. */
+/* With this many for each replica, taking turns is even enough. */
 enum { RT_MANY_TAKERS = 8 };
 
 /* Along one dimension, a block of the other side that a tile meets. */
@@ -34,6 +35,7 @@ typedef struct {
   rt_task *task;
   const rt_placement *from, *to;
   rt_senders senders;
+  bool takes_turns; /* Whether a replica is chosen without listing who else takes from it. */
 } rt_router;
 
 /* Gives the tile's bytes. */
@@ -99,17 +101,32 @@ static int64_t rt_origin_of(const rt_placement *from, int64_t position) {
   return position - rt_number_offset(&from->replica, rt_number_at(&from->replica, position));
 }
 
-/* Ranks that differ only as replicas, or in dimensions that the source does not split, take from
- * the same blocks. Gives a rank's number among them, and how many they are. */
-static int64_t rt_number_among_takers(const rt_router *router, int rank, int64_t *count) {
-  const rt_placement *to = router->to;
+static bool rt_suits_turns(const rt_placement *from, const rt_placement *to) {
+  /* Ranks that differ only as replicas, or in dimensions that the source does not split, take from
+   * the same blocks. */
+  int64_t alike = to->replica.range, source_blocks = from->term.range;
+  for (int d = 0; d < to->layout->dim_count; d++) {
+    alike *= from->blocks[d].range == 1 ? to->blocks[d].range : 1;
+    source_blocks *= from->blocks[d].range;
+  }
+  return alike >= RT_MANY_TAKERS * from->replica.range ||
+         source_blocks * redist_mesh_size(to->layout->mesh) > RT_MOST_WEIGHED_PAIRS;
+}
+
+/* Numbers the ranks that take from one source block nearly one after another. Along a dimension
+ * their blocks are neighbours, or evenly spaced. */
+static int64_t rt_number_among_takers(const rt_router *router, int rank) {
+  const rt_placement *from = router->from, *to = router->to;
   int64_t position = rt_position_of(to, rank), number = rt_number_at(&to->replica, position);
-  *count = to->replica.range;
-  for (int d = 0; d < to->layout->dim_count; d++)
-    if (router->from->blocks[d].range == 1) {
-      number += *count * rt_number_at(&to->blocks[d], position);
-      *count *= to->blocks[d].range;
-    }
+  int64_t count = to->replica.range;
+  for (int d = 0; d < to->layout->dim_count; d++) {
+    int64_t met = to->blocks[d].range;
+    if (redist_dim_is_contiguous(&from->layout->dims[d]) &&
+        redist_dim_is_contiguous(&to->layout->dims[d]))
+      met = rd_ceil_divide(met, from->blocks[d].range);
+    number += count * (rt_number_at(&to->blocks[d], position) % met);
+    count *= met;
+  }
   return number;
 }
 
@@ -122,10 +139,10 @@ static int rt_obvious_sender(const rt_router *router, int64_t origin, int rank) 
   int64_t own_origin = position < 0 ? -1 : rt_origin_of(from, position);
   if (position >= 0 && (own_origin == origin || router->senders == RT_ALIGNED))
     return redist_mesh_rank(from->layout->mesh, origin + position - own_origin);
-  int64_t count, number = rt_number_among_takers(router, rank, &count);
-  if (count < RT_MANY_TAKERS * from->replica.range)
+  if (!router->takes_turns)
     return -1;
-  int64_t offset = rt_number_offset(&from->replica, number % from->replica.range);
+  int64_t replica = rt_turn(rt_number_among_takers(router, rank), from->replica.range);
+  int64_t offset = rt_number_offset(&from->replica, replica);
   return redist_mesh_rank(from->layout->mesh, origin + offset);
 }
 
@@ -203,9 +220,7 @@ static rt_link *rt_add_link(const rt_router *router, const rt_meetings *meetings
     spans[d].pitch[RT_FROM] = pitches[RT_FROM][d];
     spans[d].pitch[RT_TO] = pitches[RT_TO][d];
   }
-  unsigned hints = RT_COPY_BLEND;
-  if (result_bytes >= RT_STREAMING_BYTES && router->from->term.range == 1)
-    hints |= RT_COPY_STREAM;
+  unsigned hints = router->from->term.range == 1 ? rt_copy_hints(result_bytes) : 0;
   rt_link *link = rt_link_create(pool, &region, hints);
   if (link)
     rt_transfer_add(task->phases[0], link, router->context->rank, sender, receiver);
@@ -260,7 +275,8 @@ RT_API int rt_route_links(rt_context *context, rt_task *task, rt_senders senders
   /* Then aligned senders are evenly spread already, and cheaper to find. */
   if (senders == RT_SPREAD && rt_keeps_replicas(task->sides))
     senders = RT_ALIGNED;
-  rt_router router = {context, task, &task->sides[RT_FROM], &task->sides[RT_TO], senders};
+  rt_router router = {context, task, &task->sides[RT_FROM], &task->sides[RT_TO], senders, false};
+  router.takes_turns = rt_suits_turns(router.from, router.to);
   int64_t positions[2], taker_count = 0;
   rt_meetings meetings[2];
   for (rt_side side = RT_FROM; side <= RT_TO; side++) {

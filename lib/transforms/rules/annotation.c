@@ -31,8 +31,9 @@ static void read_replicated(rd_graph *graph, const rd_node *node, rd_annotation 
 
 static void note_layout(rd_graph *graph, const redist_layout *layout, const redist_mesh *mesh) {
   for (int d = 0; d < layout->dim_count; d++)
-    if (layout->dims[d].split == REDIST_SPLIT_TRAILING)
-      graph->store.rule = REDIST_SPLIT_TRAILING;
+    if (layout->dims[d].split == REDIST_SPLIT_TRAILING ||
+        layout->dims[d].split == REDIST_SPLIT_LEADING)
+      graph->store.rule = layout->dims[d].split;
   for (int m = 0; m < graph->meshes.count; m++)
     if (graph->meshes.items[m] == mesh)
       return;

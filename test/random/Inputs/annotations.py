@@ -42,7 +42,7 @@ def choose_axes(random, mesh, dim_count):
 def dimension(random, extent, axes, mesh):
     if not axes:
         return str(extent)
-    rules = ["", "", "", "", "trailing", "nested_ceil", f"cyclic({random.randint(1, 3)})",
+    rules = ["", "", "", "leading", "trailing", "nested_ceil", f"cyclic({random.randint(1, 3)})",
              f"halo({random.randint(0, 2)}, 1) {random.choice(['', '', 'periodic', 'clip'])}"]
     sizes = [mesh.sizes[axis] for axis in axes]
     if not any(isinstance(number, Unknown) for number in [extent, *sizes]):

@@ -45,7 +45,7 @@ class Mesh:
 def split(rng, extent, blocks, contiguous):
     kind = rng.randrange(4 if contiguous else 7)
     if kind < 3:
-        return ["ceil", "trailing", "nested_ceil"][kind]
+        return ["ceil", rng.choice(["leading", "trailing"]), "nested_ceil"][kind]
     if kind == 3:
         cuts = [0, *sorted(rng.randint(0, extent) for _ in range(blocks - 1)), extent]
         return f"sizes({listed(b - a for a, b in zip(cuts, cuts[1:]))})"

@@ -29,6 +29,8 @@ TEST(worked_examples) {
       {"[10{x}] mesh(x=4)", "012|345|678|9"},
       {"[5{x}] mesh(x=4)", "01|23|4|"},
       {"[10{x} trailing] mesh(x=4)", "01|23|456|789"},
+      {"[10{x} leading] mesh(x=4)", "012|345|67|89"},
+      {"[2{x} leading] mesh(x=4)", "0|1||"},
       {"[2{x} trailing] mesh(x=4)", "||0|1"},
       {"[10{x,y} nested_ceil] mesh(x=2, y=2)", "012|34|567|89"},
       {"[0{x}] mesh(x=2)", "|"},
@@ -77,12 +79,13 @@ static const redist_layout *random_layout(redist_arena *arena, uint64_t *seed, i
     int blocks;
   } splits[] = {{"", 1},  {"x", 2},   {"y", 4},        {"x,y", 8},
                 {"z", 1}, {"y,x", 8}, {"y:(2)2,x", 4}, {"y:(1)2,z,y:(2)2", 4}};
-  static const char *const rules[] = {"ceil", "trailing", "nested_ceil"};
+  static const char *const rules[] = {"ceil", "leading", "trailing", "nested_ceil"};
   static const char *const reaches[] = {
       "", "", "", "halo(1,2)", "halo(9,0) periodic", "halo(2) clip"};
   int split = (int)random_below(seed, RD_COUNT(splits)), kind = (int)random_below(seed, 6);
   int blocks = splits[split].blocks, cycle = 1 + (int)random_below(seed, 4);
-  const char *rule = kind < 3 ? rules[kind] : random_lists(arena, seed, extent, blocks, kind == 3);
+  const char *rule = kind < 3 ? rules[random_below(seed, RD_COUNT(rules))]
+                              : random_lists(arena, seed, extent, blocks, kind == 3);
   if (kind == 5)
     rule = rd_format(arena, "cyclic(%d, first=%d)", cycle, (int)random_below(seed, blocks));
   const char *reach = kind < 4 ? reaches[random_below(seed, RD_COUNT(reaches))] : "";

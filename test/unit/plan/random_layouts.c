@@ -41,7 +41,7 @@ static void list_blocks(chance *dice, redist_dim *dim, int64_t blocks) {
 
 static void random_split(chance *dice, redist_dim *dim, int64_t blocks, bool may_be_window) {
   if (below(dice, 2) == 0)
-    dim->split = (redist_split)below(dice, REDIST_SPLIT_INDICES + 1);
+    dim->split = (redist_split)below(dice, REDIST_SPLIT_LEADING + 1);
   if (dim->split == REDIST_SPLIT_SIZES || dim->split == REDIST_SPLIT_INDICES)
     list_blocks(dice, dim, blocks);
   if (dim->split == REDIST_SPLIT_CYCLIC) {

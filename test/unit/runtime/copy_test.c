@@ -20,7 +20,7 @@ static trial start_trial(uint64_t *seed) {
   trial t = {.size = sizes[random_below(seed, sizeof sizes / sizeof sizes[0])]};
   t.sample = random_region(&t.pool, t.size, seed);
   t.cells = t.sample.region.cells;
-  t.copy = rt_copy_create(&t.pool, &t.sample.region, (unsigned)random_below(seed, 8));
+  t.copy = rt_copy_create(&t.pool, &t.sample.region, (unsigned)random_below(seed, 4));
   t.from = random_bytes(&t.pool, t.sample.tile_bytes[RT_FROM], seed);
   t.to = random_bytes(&t.pool, t.sample.tile_bytes[RT_TO] + GUARD, seed);
   t.expected = RT_NEW(&t.pool, char, t.sample.tile_bytes[RT_TO] + GUARD);

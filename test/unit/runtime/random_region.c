@@ -28,6 +28,9 @@ static int64_t place_pieces(rt_piece *pieces, int64_t count, int side, uint64_t 
 
 static rt_span random_span(rt_pool *pool, int64_t scale, int64_t extents[2], uint64_t *seed) {
   rt_span span = {.piece_count = random_below(seed, 4) ? 1 : 2 + random_below(seed, 3)};
+  /* As a list of indices gives: many pieces of a cell or two. */
+  if (scale > 40 && !random_below(seed, 4))
+    span.piece_count = scale / (1 + random_below(seed, 2));
   rt_piece *pieces = RT_NEW(pool, rt_piece, span.piece_count);
   for (int64_t i = 0; i < span.piece_count; i++) {
     int64_t cells = 1 + random_below(seed, 1 + scale / span.piece_count);

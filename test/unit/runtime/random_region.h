@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 #include "runtime/base/pool.h"
-#include "runtime/route/region.h"
+#include "runtime/copy/region.h"
 
 typedef struct {
   rt_region region;

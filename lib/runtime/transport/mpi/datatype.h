@@ -2,7 +2,7 @@
 #ifndef RT_DATATYPE_H
 #define RT_DATATYPE_H
 
-#include "runtime/route/region.h"
+#include "runtime/copy/region.h"
 #include "runtime/transport/mpi/signature.h"
 
 /* Cells [first, first + count) in the region's row-major order, relative to the start of one

@@ -59,17 +59,6 @@ RT_API int rt_link_make_types(rt_context *context, const rt_task *task, rt_link 
   return RT_OK;
 }
 
-RT_API void rt_transfer_guard_types(const rt_transfer *transfer) {
-  const rt_links *receives = &transfer->remote[RT_TO];
-  bool has_types = false;
-  for (int i = 0; i < receives->count; i++)
-    has_types |= receives->items[i]->types != NULL;
-  for (int i = 0; has_types && i < receives->count; i++)
-    rt_copy_stop_blending(receives->items[i]->copy);
-  for (int i = 0; has_types && i < transfer->local.count; i++)
-    rt_copy_stop_blending(transfer->local.items[i]->copy);
-}
-
 RT_API void rt_transfer_free_types(const rt_transfer *transfer) {
   for (rt_side side = RT_FROM; side <= RT_TO; side++)
     for (int i = 0; i < transfer->remote[side].count; i++) {

@@ -17,8 +17,6 @@ RT_API bool rt_types_are_worth_trying(const rt_context *context, const rt_task *
 /* Local: makes a datatype for each of the link's chunks. Free them in any case. */
 RT_API int rt_link_make_types(rt_context *context, const rt_task *task, rt_link *link,
                               rt_side side);
-/* Once its datatypes are made: keeps the transfer's copies off the cells that MPI writes. */
-RT_API void rt_transfer_guard_types(const rt_transfer *transfer);
 RT_API void rt_transfer_free_types(const rt_transfer *transfer);
 
 #endif

@@ -10,8 +10,6 @@ enum {
   RT_LEAST_LANES = 2,
   RT_MOST_LANES = 512,
   RT_STAGED_MESSAGE_BYTES = 1 << 20,
-  /* A shorter message could land in a gap that a copy is writing back: see RT_COPY_BLEND. */
-  RT_LEAST_UNSTAGED_BYTES = 16,
   RT_DATA_TAG = 1
 };
 
@@ -130,7 +128,7 @@ static rt_message rt_lane_message(const rt_transfer *transfer, const rt_lane *la
   message.cells = rd_min(link->chunk, link->region.cells - message.first);
   if (link->types && transfer->way == RT_WAY_TYPED)
     message.type = &link->types[number];
-  else if (link->previous || message.cells * link->region.element_size < RT_LEAST_UNSTAGED_BYTES ||
+  else if (link->previous ||
            rt_copy_stretch(link->copy, side, message.first, &message.offset) < message.cells)
     message.slot = lane->slots + number % RT_LANE_DEPTH * transfer->slot_bytes[side];
   return message;

@@ -1,5 +1,5 @@
 /* Such cells form a slab at each end of a dimension. */
-#include "runtime/route/edges.h"
+#include "runtime/copy/edges.h"
 
 #include <string.h>
 

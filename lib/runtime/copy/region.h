@@ -14,12 +14,12 @@ typedef struct {
   int64_t start[2], stride[2];
 } rt_piece;
 
-/* Pieces may interleave, and may read an index twice; they never write one twice. */
+/* Pieces may interleave, and may read an index twice; only a reduction's write one twice. */
 typedef struct {
   int64_t piece_count;
   const rt_piece *pieces;
   int64_t cells;    /* The sum of count * length. */
-  int64_t pitch[2]; /* Bytes between adjacent indices. Those of RT_TO may be in any order. */
+  int64_t pitch[2]; /* Bytes between adjacent indices, of either sign. */
 } rt_span;
 
 static inline __attribute__((unused)) int64_t rt_span_stretches(const rt_span *span) {
@@ -29,7 +29,8 @@ static inline __attribute__((unused)) int64_t rt_span_stretches(const rt_span *s
   return stretches;
 }
 
-/* Never empty. Its row-major order visits each span piece by piece, the last span fastest. */
+/* Never empty. Its row-major order visits each span piece by piece, the last span fastest. It is
+ * copied best if the RT_FROM pitches fall in size from span to span. */
 typedef struct {
   int dim_count; /* 0 for a scalar. */
   const rt_span *spans;
