@@ -45,13 +45,34 @@ static void lower(rd_ir *ir, MlirOperation op) {
   rd_replace(op, rd_results(ir, lowered));
 }
 
+/* A choice between whole tensors does not make their sizes equal, as a generic would. */
+static void lower_choice(rd_ir *ir, MlirOperation op) {
+  rd_builder builder = rd_before(ir, op);
+  MlirOperation branch =
+      rd_build(&builder, (rd_op_spec){.name = "scf.if",
+                                      .operands = RD_VALUES(rd_operand(op, 0)),
+                                      .results = rd_types_of(ir, rd_results(ir, op)),
+                                      .region_count = 2});
+  for (int side = 0; side < 2; side++) {
+    rd_builder arm = rd_at_end(ir, rd_add_block(branch, side, (rd_types){0}), builder.location);
+    rd_build(&arm,
+             (rd_op_spec){.name = "scf.yield", .operands = RD_VALUES(rd_operand(op, 1 + side))});
+  }
+  rd_replace(op, rd_results(ir, branch));
+}
+
 static bool lower_all(rd_ir *ir, MlirOperation module, bool only_dynamic) {
   rd_ops ops = rd_nested_ops(ir, module);
-  for (int i = 0; i < ops.count; i++)
-    if (is_elementwise(ops.items[i]) &&
-        !(only_dynamic &&
-          mlirShapedTypeHasStaticShape(mlirValueGetType(rd_result(ops.items[i], 0)))))
-      lower(ir, ops.items[i]);
+  for (int i = 0; i < ops.count; i++) {
+    MlirOperation op = ops.items[i];
+    if (!is_elementwise(op))
+      continue;
+    bool dynamic = !mlirShapedTypeHasStaticShape(mlirValueGetType(rd_result(op, 0)));
+    if (dynamic && rd_op_is(op, "arith.select") && !rd_is_tensor(rd_operand(op, 0)))
+      lower_choice(ir, op);
+    else if (dynamic || !only_dynamic)
+      lower(ir, op);
+  }
   return true;
 }
 

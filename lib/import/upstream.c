@@ -4,6 +4,7 @@
 #include <mlir-c/Transforms.h>
 
 #include "import/stages.h"
+#include "shim/canonicalize.h"
 
 static bool run_passes(rd_ir *ir, MlirOperation module, const MlirPass *passes, size_t count) {
   MlirPassManager manager = mlirPassManagerCreate(ir->context);
@@ -16,7 +17,7 @@ static bool run_passes(rd_ir *ir, MlirOperation module, const MlirPass *passes, 
 }
 
 bool rd_fold_upstream_ops(rd_ir *ir, MlirOperation module) {
-  MlirPass pass = mlirCreateTransformsCanonicalizer();
+  MlirPass pass = rd_shim_sound_canonicalizer();
   return run_passes(ir, module, &pass, 1);
 }
 

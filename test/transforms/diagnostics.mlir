@@ -27,8 +27,8 @@ func.func @computed_size(%n: index) -> tensor<?xf32> {
 // -----
 
 func.func @growing(%x: tensor<?xf32>, %trips: index, %one: index) -> tensor<?xf32> {
+  // expected-error @below {{this loop may change the size of a tensor that it carries}}
   %0 = scf.for %i = %one to %trips step %one iter_args(%u = %x) -> tensor<?xf32> {
-    // expected-error @below {{extent 0 of this tensor can never equal the one that its users need}}
     %1 = "redist.extend"(%u) {low = array<i64: 0>, high = array<i64: 1>} : (tensor<?xf32>) -> tensor<?xf32>
     scf.yield %1 : tensor<?xf32>
   }

@@ -2,6 +2,7 @@
 #include "transforms/sizes/size_classes.h"
 
 #include <inttypes.h>
+#include <limits.h>
 
 #include "ir/generic.h"
 #include "ir/layouts.h"
@@ -9,13 +10,39 @@
 
 enum { MAX_SIZE_PARAMETERS = 1 << 16 }; /* As in layouts. */
 
-static rd_size_class *root(rd_size_class *size) {
+rd_size_class *rd_size_root(rd_size_class *size) {
   while (size->parent) {
     if (size->parent->parent)
       size->parent = size->parent->parent;
     size = size->parent;
   }
   return size;
+}
+
+bool rd_sizes_are_equal(rd_size_class *a, rd_size_class *b) {
+  a = rd_size_root(a);
+  b = rd_size_root(b);
+  return a == b || (a->extent == b->extent && a->extent != REDIST_DYNAMIC);
+}
+
+/* Null if there is none. */
+static MlirBlock enclosing_branch(MlirBlock block) {
+  for (MlirOperation parent; !rd_op_is(parent = mlirBlockGetParentOperation(block), "func.func");
+       block = mlirOperationGetBlock(parent))
+    if (rd_op_is(parent, "scf.if"))
+      return block;
+  return (MlirBlock){NULL};
+}
+
+static int depth_of(MlirBlock block) {
+  int depth = 0;
+  for (; !mlirBlockIsNull(block = enclosing_branch(block)); depth++)
+    block = mlirOperationGetBlock(mlirBlockGetParentOperation(block));
+  return depth;
+}
+
+int rd_branch_depth(MlirOperation op) {
+  return rd_op_is(op, "func.func") ? 0 : depth_of(mlirOperationGetBlock(op));
 }
 
 static int rank_of(MlirValue value) {
@@ -35,11 +62,12 @@ rd_size_class *rd_size_class_of(rd_sizes *sizes, MlirValue tensor, int dim) {
   if (!classes) {
     rd_integers shape = rd_shape(sizes->ir, mlirValueGetType(tensor));
     classes = RD_NEW(sizes->ir->arena, rd_size_class, shape.count);
+    int depth = depth_of(rd_defining_block(tensor));
     for (int d = 0; d < shape.count; d++)
-      classes[d].extent = shape.items[d];
+      classes[d] = (rd_size_class){.extent = shape.items[d], .depth = depth};
     rd_map_put(&sizes->classes, tensor.ptr, classes);
   }
-  return root(&classes[dim]);
+  return rd_size_root(&classes[dim]);
 }
 
 static const char *size_text(rd_ir *ir, int64_t extent) {
@@ -55,16 +83,34 @@ static void bind(rd_ir *ir, MlirOperation op, rd_size_class *size, int64_t exten
                 size_text(ir, size->extent), size_text(ir, extent));
 }
 
-static void unite(rd_ir *ir, MlirOperation op, rd_size_class *a, rd_size_class *b) {
+static void merge(rd_ir *ir, MlirOperation op, rd_size_class *a, rd_size_class *b) {
+  a = rd_size_root(a);
+  b = rd_size_root(b);
   if (a == b)
     return;
   bind(ir, op, a, b->extent);
+  a->depth = (int)rd_min(a->depth, b->depth);
   b->parent = a;
+}
+
+static void claim(rd_sizes *sizes, MlirOperation op, rd_size_claim claimed) {
+  claimed.next = rd_map_get(&sizes->claims, op.ptr);
+  rd_map_put(&sizes->claims, op.ptr, RD_COPY(sizes->ir->arena, rd_size_claim, &claimed, 1));
+}
+
+/* An op in a branch may never run, so it says nothing of extents that are settled outside. */
+static void unite(rd_sizes *sizes, MlirOperation op, rd_size_class *a, rd_size_class *b) {
+  int depth = rd_branch_depth(op);
+  if (depth > 0 && !rd_sizes_are_equal(a, b) && (a->depth < depth || a->extent != REDIST_DYNAMIC) &&
+      (b->depth < depth || b->extent != REDIST_DYNAMIC))
+    claim(sizes, op, (rd_size_claim){.a = a, .b = b});
+  else
+    merge(sizes->ir, op, a, b);
 }
 
 static void unite_dims(rd_sizes *sizes, MlirOperation op, MlirValue a, int a_dim, MlirValue b,
                        int b_dim) {
-  unite(sizes->ir, op, rd_size_class_of(sizes, a, a_dim), rd_size_class_of(sizes, b, b_dim));
+  unite(sizes, op, rd_size_class_of(sizes, a, a_dim), rd_size_class_of(sizes, b, b_dim));
 }
 
 static void unite_shapes(rd_sizes *sizes, MlirOperation op, MlirValue a, MlirValue b) {
@@ -92,13 +138,13 @@ static void tie_generic(rd_sizes *sizes, MlirOperation op) {
   rd_generic generic = rd_generic_read(sizes->ir, op);
   rd_size_class *loops = RD_NEW(sizes->ir->arena, rd_size_class, generic.loop_count);
   for (int l = 0; l < generic.loop_count; l++)
-    loops[l].extent = REDIST_DYNAMIC;
+    loops[l] = (rd_size_class){.extent = REDIST_DYNAMIC, .depth = INT_MAX};
   for (int a = 0; a < generic.input_count + generic.output_count; a++) {
     rd_access access = generic.accesses[a];
     for (int d = 0; d < access.dim_count; d++)
       if (access.subscripts[d].loop >= 0)
-        unite(sizes->ir, op, rd_size_class_of(sizes, access.value, d),
-              root(&loops[access.subscripts[d].loop]));
+        unite(sizes, op, rd_size_class_of(sizes, access.value, d),
+              rd_size_root(&loops[access.subscripts[d].loop]));
   }
   unite_lists(sizes, op, rd_operands(sizes->ir, op), rd_results(sizes->ir, op));
 }
@@ -179,20 +225,41 @@ static void tie_reshape(rd_sizes *sizes, MlirOperation op) {
     unite_dims(sizes, op, sides[0], (int)unknowns[0].items[i], sides[1], (int)unknowns[1].items[i]);
 }
 
-static void tie_control_flow(rd_sizes *sizes, MlirOperation op) {
+static rd_values yielded(rd_ir *ir, MlirOperation op, int region) {
+  return rd_operands(ir, mlirBlockGetTerminator(rd_body(op, region)));
+}
+
+/* Pairs the lists from their ends. `results` may be empty. */
+static void claim_lists(rd_sizes *sizes, MlirOperation op, rd_values a, rd_values b,
+                        rd_values results) {
+  for (int i = 1; i <= b.count; i++)
+    for (int d = 0; d < rd_unknown_rank(b.items[b.count - i]); d++)
+      claim(sizes, op,
+            (rd_size_claim){.a = rd_size_class_of(sizes, a.items[a.count - i], d),
+                            .b = rd_size_class_of(sizes, b.items[b.count - i], d),
+                            .result = results.count
+                                          ? rd_size_class_of(sizes, results.items[b.count - i], d)
+                                          : NULL});
+}
+
+static void tie_if(rd_sizes *sizes, MlirOperation op) {
   rd_ir *ir = sizes->ir;
-  rd_values operands = rd_operands(ir, op), results = rd_results(ir, op);
-  bool is_while = rd_op_is(op, "scf.while");
-  for (int r = 0; r < mlirOperationGetNumRegions(op); r++) {
-    MlirBlock block = rd_body(op, r);
-    if (mlirBlockIsNull(block))
-      continue;
-    unite_lists(sizes, op, rd_arguments(ir, block), r == 0 ? operands : results);
-    unite_lists(sizes, op, rd_operands(ir, mlirBlockGetTerminator(block)),
-                is_while && r == 1 ? operands : results);
-  }
-  if (rd_op_is(op, "scf.for"))
-    unite_lists(sizes, op, operands, results);
+  claim_lists(sizes, op, yielded(ir, op, 0), yielded(ir, op, 1), rd_results(ir, op));
+}
+
+/* By induction: the first trip has the sizes of the operands, and each must hand them on. */
+static void tie_for(rd_sizes *sizes, MlirOperation op) {
+  rd_ir *ir = sizes->ir;
+  unite_lists(sizes, op, rd_arguments(ir, rd_body(op, 0)), rd_operands(ir, op));
+  claim_lists(sizes, op, rd_operands(ir, op), yielded(ir, op, 0), rd_results(ir, op));
+}
+
+static void tie_while(rd_sizes *sizes, MlirOperation op) {
+  rd_ir *ir = sizes->ir;
+  unite_lists(sizes, op, rd_arguments(ir, rd_body(op, 0)), rd_operands(ir, op));
+  unite_lists(sizes, op, rd_arguments(ir, rd_body(op, 1)), yielded(ir, op, 0));
+  unite_lists(sizes, op, rd_results(ir, op), yielded(ir, op, 0));
+  claim_lists(sizes, op, rd_operands(ir, op), yielded(ir, op, 1), (rd_values){0});
 }
 
 static const struct {
@@ -204,14 +271,47 @@ static const struct {
     {"redist.update_halo", tie_same},  {"redist.insert", tie_same},
     {"redist.index_update", tie_same}, {"redist.sort", tie_sort},
     {"redist.fft", tie_fft},           {"redist.extend", tie_extend},
-    {"redist.reshape", tie_reshape},   {"scf.for", tie_control_flow},
-    {"scf.while", tie_control_flow},   {"scf.if", tie_control_flow},
+    {"redist.reshape", tie_reshape},   {"scf.for", tie_for},
+    {"scf.while", tie_while},          {"scf.if", tie_if},
 };
 
 static void bind_ports(rd_sizes *sizes, MlirOperation function, rd_port port, rd_values values) {
   for (int i = 0; i < values.count; i++)
     bind_layout(sizes, function, values.items[i],
                 rd_port_attribute(function, port, i, "redist.layout"));
+}
+
+/* Whether the other branch of an scf.if that always runs has made the same claim. */
+static bool is_claimed_by_both(rd_map *seen, MlirOperation op, const rd_size_claim *claimed) {
+  if (claimed->result || rd_op_is(op, "scf.while") || rd_branch_depth(op) != 1)
+    return false;
+  MlirBlock branch = enclosing_branch(mlirOperationGetBlock(op));
+  uintptr_t a = (uintptr_t)rd_size_root(claimed->a), b = (uintptr_t)rd_size_root(claimed->b);
+  uintptr_t key[] = {(uintptr_t)mlirBlockGetParentOperation(branch).ptr, a < b ? a : b,
+                     a < b ? b : a};
+  const void *first = rd_map_get_bytes(seen, key, sizeof key);
+  if (!first)
+    rd_map_put_bytes(seen, key, sizeof key, branch.ptr);
+  return first && first != branch.ptr;
+}
+
+/* Gives whether it proved any. */
+static bool prove_claims(rd_sizes *sizes, rd_ops ops) {
+  rd_map seen = {.arena = sizes->ir->arena};
+  bool any = false;
+  for (int i = 0; i < ops.count; i++) {
+    MlirOperation op = ops.items[i];
+    for (rd_size_claim *next = rd_map_get(&sizes->claims, op.ptr); next; next = next->next) {
+      if (next->proved ||
+          !(rd_sizes_are_equal(next->a, next->b) || is_claimed_by_both(&seen, op, next)))
+        continue;
+      any = next->proved = true;
+      merge(sizes->ir, op, next->a, next->b);
+      if (next->result)
+        unite(sizes, op, rd_size_root(next->a), rd_size_root(next->result));
+    }
+  }
+  return any;
 }
 
 bool rd_tie_sizes(rd_sizes *sizes, MlirOperation function, rd_ops ops) {
@@ -228,5 +328,7 @@ bool rd_tie_sizes(rd_sizes *sizes, MlirOperation function, rd_ops ops) {
   }
   if (ir->error_count == errors)
     bind_ports(sizes, function, RD_RESULT, rd_operands(ir, mlirBlockGetTerminator(body)));
+  while (ir->error_count == errors && prove_claims(sizes, ops))
+    ;
   return ir->error_count == errors;
 }

@@ -88,22 +88,52 @@ static MlirAffineExpr formula_of_dim(rd_sizes *sizes, MlirOperation op, int dim,
       rd_formula_of_extent(&sizes->formulas, added));
 }
 
+/* `op` makes the extent, and its users may have given it a value already. */
+static void define_extent(rd_sizes *sizes, MlirOperation op, rd_size_class *size,
+                          MlirAffineExpr formula) {
+  if (mlirAffineExprIsNull(formula))
+    return;
+  if (size->extent != REDIST_DYNAMIC) {
+    if (!rd_formulas_equate(&sizes->formulas, formula,
+                            rd_formula_of_extent(&sizes->formulas, size->extent)))
+      rd_op_error(sizes->ir, op,
+                  "an extent of this tensor can never equal the one that its users need");
+  } else if (size->depth >= rd_branch_depth(op)) {
+    size->extent = rd_extent_of_formula(&sizes->formulas, formula);
+  }
+}
+
 static void compute_extents(rd_sizes *sizes, MlirOperation op) {
   MlirValue tensor = rd_result(op, 0);
-  for (int d = 0, next = 0; d < rd_unknown_rank(tensor); d++) {
-    if (!mlirShapedTypeIsDynamicDim(mlirValueGetType(tensor), d))
-      continue;
-    rd_size_class *size = rd_size_class_of(sizes, tensor, d);
-    MlirAffineExpr formula = formula_of_dim(sizes, op, d, next++);
-    if (mlirAffineExprIsNull(formula))
-      continue;
-    if (size->extent == REDIST_DYNAMIC)
-      size->extent = rd_extent_of_formula(&sizes->formulas, formula);
-    else if (!rd_formulas_equate(&sizes->formulas, formula,
-                                 rd_formula_of_extent(&sizes->formulas, size->extent)))
-      rd_op_error(sizes->ir, op,
-                  "extent %d of this tensor can never equal the one that its users need", d);
+  for (int d = 0, next = 0; d < rd_unknown_rank(tensor); d++)
+    if (mlirShapedTypeIsDynamicDim(mlirValueGetType(tensor), d))
+      define_extent(sizes, op, rd_size_class_of(sizes, tensor, d),
+                    formula_of_dim(sizes, op, d, next++));
+}
+
+static const char *unproved_claim(MlirOperation op) {
+  if (rd_op_is(op, "scf.if"))
+    return "this chooses between tensors whose sizes may differ, but a tensor's size must be known "
+           "before the function runs";
+  if (rd_op_is(op, "scf.for") || rd_op_is(op, "scf.while"))
+    return "this loop may change the size of a tensor that it carries, but a tensor's size must be "
+           "known before the function runs";
+  return "this op needs two sizes to be equal, but they may differ when its branch does not run";
+}
+
+/* By now, equal formulas have given equal extents. */
+static bool check_claims(rd_sizes *sizes, MlirOperation op) {
+  for (rd_size_claim *claim = rd_map_get(&sizes->claims, op.ptr); claim; claim = claim->next) {
+    if (!rd_sizes_are_equal(claim->a, claim->b))
+      return rd_op_error(sizes->ir, op,
+                         "%s; if they are always equal, give them one name, such as ?0, in the "
+                         "arguments' layouts",
+                         unproved_claim(op));
+    if (claim->result && !claim->proved)
+      define_extent(sizes, op, rd_size_root(claim->result),
+                    rd_formula_of_extent(&sizes->formulas, rd_size_root(claim->a)->extent));
   }
+  return true;
 }
 
 static MlirValue build_size(rd_builder *builder, int64_t extent) {
@@ -133,14 +163,14 @@ static void replace_dim_query(rd_sizes *sizes, MlirOperation op) {
 }
 
 bool rd_sizes_solve(rd_ir *ir, MlirOperation function, rd_sizes *sizes) {
-  *sizes = (rd_sizes){.ir = ir, .classes = {.arena = ir->arena}};
+  *sizes = (rd_sizes){.ir = ir, .classes = {.arena = ir->arena}, .claims = {.arena = ir->arena}};
   int errors = ir->error_count;
   rd_values arguments = rd_arguments(ir, rd_body(function, 0));
   rd_ops ops = rd_nested_ops(ir, function);
   if (!rd_tie_sizes(sizes, function, ops) ||
       !rd_formulas_read(ir, function, number_arguments(sizes, arguments, ops), &sizes->formulas))
     return false;
-  for (int i = 0; i < ops.count; i++)
+  for (int i = 0; i < ops.count && check_claims(sizes, ops.items[i]); i++)
     if (rd_op_is(ops.items[i], "tensor.empty") || rd_op_is(ops.items[i], "redist.extend"))
       compute_extents(sizes, ops.items[i]);
   return ir->error_count == errors;

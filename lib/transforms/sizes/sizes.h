@@ -4,9 +4,12 @@
 
 #include "transforms/sizes/formulas.h"
 
+typedef struct rd_size_claim rd_size_claim;
+
 typedef struct {
   rd_ir *ir;
   rd_map classes; /* From a tensor to the classes of its extents. */
+  rd_map claims;  /* From an op to the first of its rd_size_claim. */
   rd_formulas formulas;
 } rd_sizes;
 
