@@ -34,6 +34,8 @@ for name in ("HOME", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
 
 if config.sanitize:
     config.available_features.add("sanitize")
+    # This build's libraries need the sanitizers' own, so its tests cover the one-file form.
+    config.environment["REDIST_TEST_EMBEDS"] = "1"
 if config.has_mpich:
     config.available_features.add("mpich")
 # `tools/quickstart.sh test` installs these; without one, its tests are reported as unsupported.

@@ -29,6 +29,9 @@ def run_calls(program, calls, pipeline="", ranks=None, level=0, flags=(), timeou
             (scratch / "program.mlir").write_text(program)
             program = scratch / "program.mlir"
         command = ["redist-run", program, "--check", f"-O{level}", *STRICT, *flags]
+        # Linking saves most of the time, but other compilers and flags must see the run time too.
+        if not flags and not os.environ.get("REDIST_TEST_EMBEDS"):
+            command += ["--runtime=link"]
         command += ["--pipeline", pipeline] if pipeline else []
         command += ["-n", ranks] if ranks else []
         for index, (entry, arrays) in enumerate(calls):

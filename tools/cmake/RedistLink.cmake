@@ -41,7 +41,8 @@ function(redist_link_headers library)
     COMMAND ${CMAKE_COMMAND} -DROOT=${root} "-DHEADERS=${headers}" -DOUTPUT=${output}
       -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
     DEPENDS ${sources} ${CMAKE_CURRENT_FUNCTION_LIST_FILE})
-  target_sources(${library} PRIVATE ${output}/runtime/base/api.h)
+  add_custom_target(${library}-headers DEPENDS ${output}/runtime/base/api.h)
+  add_dependencies(${library} ${library}-headers)
   target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
   install(DIRECTORY ${output} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/redist)
 endfunction()

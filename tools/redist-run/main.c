@@ -74,8 +74,8 @@ static redist_status generate(job *job) {
                             "--mlir-print-debuginfo", job->options.program, "-o",
                             job->products[PER_RANK_IR])));
   return execute(job, WORDS(rd_process_sibling(job->arena, "redist-translate"), "--main",
-                            job->products[PER_RANK_IR], "-o", job->products[SOURCE], "--report",
-                            job->products[REPORT]));
+                            "--runtime", job->options.runtime, job->products[PER_RANK_IR], "-o",
+                            job->products[SOURCE], "--report", job->products[REPORT]));
 }
 
 static void append_library(job *job, rd_words *libraries, const char *name) {
@@ -101,6 +101,16 @@ static redist_status read_libraries(job *job, rd_words *libraries) {
   return REDIST_OK;
 }
 
+/* Redist's headers and libraries lie beside this program, in a build tree as when installed. */
+static void append_own_folders(job *job, rd_words *command) {
+  static const char *const folders[] = {"../lib", RD_LIBRARIES_FROM_TOOLS};
+  append(job, command, WORDS("-I", rd_process_sibling(job->arena, "../include")));
+  for (size_t i = 0; i < RD_COUNT(folders); i++) {
+    const char *folder = rd_process_sibling(job->arena, folders[i]);
+    append(job, command, WORDS("-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder));
+  }
+}
+
 static redist_status build(job *job) {
   rd_words command = {0}, libraries = {0};
   RD_TRY(read_libraries(job, &libraries));
@@ -108,6 +118,8 @@ static redist_status build(job *job) {
          WORDS(job->options.mpicc, "-std=c11", "-O3", job->products[SOURCE], "-o",
                job->products[EXECUTABLE]));
   append(job, &command, job->options.compiler_flags);
+  if (strcmp(job->options.runtime, "link") == 0)
+    append_own_folders(job, &command);
   append(job, &command, libraries);
   return execute(job, command);
 }

@@ -22,6 +22,7 @@ const char rd_run_help[] =
     "  --check               Fail if ranks that hold the same part of a result disagree.\n"
     "  --time RUNS           Run that many more times, and print how long a run takes.\n"
     "  -O LEVEL              The C compiler's optimisation level. Default: 3.\n"
+    "  --runtime embed|link  Compile the run time too (the default), or link with its libraries.\n"
     "  --cc-flag WORD        One more argument for the C compiler.\n"
     "  --mpirun-flag WORD    One more argument for the launcher.\n"
     "  --mpicc PROGRAM       Default: mpicc.\n"
@@ -37,6 +38,7 @@ enum {
   POSITIONAL = 1,
   FORWARDED = 256,
   PIPELINE,
+  RUNTIME,
   CC_FLAG,
   MPIRUN_FLAG,
   MPICC,
@@ -50,6 +52,7 @@ static const struct option long_options[] = {{"entry", required_argument, NULL, 
                                              {"time", required_argument, NULL, FORWARDED},
                                              {"check", no_argument, NULL, FORWARDED},
                                              {"pipeline", required_argument, NULL, PIPELINE},
+                                             {"runtime", required_argument, NULL, RUNTIME},
                                              {"cc-flag", required_argument, NULL, CC_FLAG},
                                              {"mpirun-flag", required_argument, NULL, MPIRUN_FLAG},
                                              {"mpicc", required_argument, NULL, MPICC},
@@ -107,6 +110,9 @@ static void take_option(redist_arena *arena, int code, const char *name, rd_run_
     options->pipeline =
         options->pipeline ? rd_format(arena, "%s %s", options->pipeline, optarg) : optarg;
     break;
+  case RUNTIME:
+    options->runtime = optarg;
+    break;
   case MPICC:
     options->mpicc = optarg;
     break;
@@ -125,7 +131,7 @@ static void take_option(redist_arena *arena, int code, const char *name, rd_run_
 
 redist_status rd_run_parse(redist_arena *arena, int argc, char **argv, rd_run_options *options,
                            redist_error *error) {
-  *options = (rd_run_options){.mpicc = "mpicc", .mpirun = "mpirun"};
+  *options = (rd_run_options){.runtime = "embed", .mpicc = "mpicc", .mpirun = "mpirun"};
   int code = 0, which = 0;
   while ((code = getopt_long(argc, argv, "-:o:n:O:vh", long_options, &which)) != -1) {
     if (code == ':')

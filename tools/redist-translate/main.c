@@ -20,6 +20,7 @@ static const char usage[] =
     "  --report FILE    write each function's communication and cost, as JSON\n"
     "  --prefix TEXT    put TEXT before the name of every function\n"
     "  --main           add a main function that runs the program on .npy files\n"
+    "  --runtime=link   call redist's libraries; by default (embed), the file holds what it uses\n"
     "  -h, --help       show this text\n"
     "  --version        show the version\n"
     "\n"
@@ -28,7 +29,7 @@ static const char usage[] =
     "  mpicc -O3 reshard.c app.c && mpirun -n 6 ./a.out\n";
 
 typedef struct {
-  const char *input, *source, *header, *report, *prefix;
+  const char *input, *source, *header, *report, *prefix, *runtime;
   bool main;
 } command;
 
@@ -39,13 +40,11 @@ static int usage_error(const char *fault) {
 
 /* Gives the exit status, or -1 if there is work to do. */
 static int read_command(int argc, char **argv, command *asked) {
-  static const struct option options[] = {{"header", required_argument, NULL, 'H'},
-                                          {"report", required_argument, NULL, 'r'},
-                                          {"prefix", required_argument, NULL, 'p'},
-                                          {"main", no_argument, NULL, 'm'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {"version", no_argument, NULL, 'v'},
-                                          {0}};
+  static const struct option options[] = {
+      {"header", required_argument, NULL, 'H'},  {"report", required_argument, NULL, 'r'},
+      {"prefix", required_argument, NULL, 'p'},  {"main", no_argument, NULL, 'm'},
+      {"runtime", required_argument, NULL, 'R'}, {"help", no_argument, NULL, 'h'},
+      {"version", no_argument, NULL, 'v'},       {0}};
   for (int option; (option = getopt_long(argc, argv, "o:h", options, NULL)) != -1;) {
     switch (option) {
     case 'o':
@@ -62,6 +61,9 @@ static int read_command(int argc, char **argv, command *asked) {
       break;
     case 'm':
       asked->main = true;
+      break;
+    case 'R':
+      asked->runtime = optarg;
       break;
     case 'h':
       return fputs(usage, stdout) < 0;
@@ -89,6 +91,7 @@ static redist_status configure(redist_arena *arena, const command *asked,
     RD_TRY(
         redist_translator_set(*translator, "file-name", slash ? slash + 1 : asked->source, error));
   RD_TRY(redist_translator_set(*translator, "prefix", asked->prefix, error));
+  RD_TRY(redist_translator_set(*translator, "runtime", asked->runtime, error));
   return redist_translator_set(*translator, "main", asked->main ? "true" : "false", error);
 }
 
@@ -137,7 +140,7 @@ static redist_status run_guarded(redist_arena *arena, const command *asked, redi
 }
 
 int main(int argc, char **argv) {
-  command asked = {.source = "-", .prefix = ""};
+  command asked = {.source = "-", .prefix = "", .runtime = "embed"};
   int exit_status = read_command(argc, argv, &asked);
   if (exit_status >= 0)
     return exit_status;

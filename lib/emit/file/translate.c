@@ -19,7 +19,7 @@
 struct redist_translator {
   redist_arena *arena;
   const char *prefix, *file_name;
-  bool main;
+  bool main, links_runtime;
 };
 
 static redist_status create(redist_arena *arena, redist_translator **translator) {
@@ -33,6 +33,14 @@ redist_status redist_translator_create(redist_arena *arena, redist_translator **
   RD_RETURN_GUARDED(arena, error, create(arena, translator));
 }
 
+static redist_status set_switch(bool *setting, const char *name, const char *value, const char *off,
+                                const char *on, redist_error *error) {
+  if (strcmp(value, off) != 0 && strcmp(value, on) != 0)
+    return rd_fail(error, REDIST_INVALID, "%s is %s or %s, not '%s'", name, on, off, value);
+  *setting = strcmp(value, on) == 0;
+  return REDIST_OK;
+}
+
 static redist_status set(redist_translator *translator, const char *name, const char *value,
                          redist_error *error) {
   const char *copy = rd_string(translator->arena, value, strlen(value));
@@ -40,13 +48,13 @@ static redist_status set(redist_translator *translator, const char *name, const 
     translator->prefix = copy;
   else if (strcmp(name, "file-name") == 0)
     translator->file_name = copy;
-  else if (strcmp(name, "main") != 0)
-    return rd_fail(error, REDIST_INVALID, "unknown option '%s': expected prefix, file-name or main",
-                   name);
-  else if (strcmp(value, "true") == 0 || strcmp(value, "false") == 0)
-    translator->main = *value == 't';
+  else if (strcmp(name, "main") == 0)
+    return set_switch(&translator->main, name, value, "false", "true", error);
+  else if (strcmp(name, "runtime") == 0)
+    return set_switch(&translator->links_runtime, name, value, "embed", "link", error);
   else
-    return rd_fail(error, REDIST_INVALID, "main is true or false, not '%s'", value);
+    return rd_fail(error, REDIST_INVALID,
+                   "unknown option '%s': expected prefix, file-name, main or runtime", name);
   return REDIST_OK;
 }
 
@@ -166,6 +174,7 @@ static bool translate(rd_ir *ir, MlirOperation op, void *data) {
 
   if (!translate_bodies(&module, settings->prefix) || !check_memory_limits(&module))
     return false;
+  module.links_runtime = settings->links_runtime;
   write_program(&module);
   if (settings->main)
     rd_emit_main(&module);
