@@ -5,8 +5,9 @@
 // A stencil on the interior is one kernel between halo updates, at any size.
 // CHECK-LABEL: int interior_body(interior_plan *plan, const float *arg0, float *result0) {
 // CHECK: for (
-// CHECK-NOT: {{rt_exchange|rt_insert|rt_copy_tile}}
-// CHECK: rt_update_halo
+// CHECK-NOT: {{Step .*, exchange|rt_insert|rt_copy_tile}}
+// CHECK: , update_halo (
+// CHECK: rt_run_step
 // CHECK-NEXT: rt_clear_edges
 // CHECK-NEXT: interior_update
 // CHECK-NEXT: RT_SWAP

@@ -10,14 +10,14 @@ target_link_libraries(runtime-trials PRIVATE redist_runtime)
 
 # The files that read these definitions replace their namesakes in the library.
 redist_test_program(runtime-trials-checked trials_main.c traffic.c ${harness}
-  ${runtime}/transport/link.c ${runtime}/program/runtime.c)
+  ${runtime}/transport/transfer.c ${runtime}/program/runtime.c)
 target_compile_definitions(runtime-trials-checked PRIVATE REDIST_CHECK REDIST_MAX_MESSAGE_BYTES=600)
 target_link_libraries(runtime-trials-checked PRIVATE redist_runtime)
 
 set(scenarios scenarios_main.c scenarios_cost.c scenarios_failure.c scenarios_lifetime.c
-  scenarios_types.c faults.c)
+  scenarios_flight.c scenarios_choices.c faults.c)
 set(wrapped malloc calloc realloc free rt_pool_allocate mmap munmap memfd_create
-  process_vm_readv)
+  MPI_Type_create_hvector sched_getaffinity)
 list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
 redist_test_program(runtime-scenarios ${scenarios} traffic.c ${harness})
 target_link_libraries(runtime-scenarios PRIVATE redist_runtime)

@@ -1,9 +1,11 @@
 /* The linker fixes these names. */
 #include "faults.h"
 
+#include <mpi.h>
+#include <sched.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/uio.h>
 
 #include "runtime/base/pool.h"
 
@@ -29,7 +31,8 @@ __typeof__(rt_pool_allocate) __real_rt_pool_allocate;
 __typeof__(mmap) __real_mmap;
 __typeof__(munmap) __real_munmap;
 __typeof__(memfd_create) __real_memfd_create;
-__typeof__(process_vm_readv) __real_process_vm_readv;
+__typeof__(MPI_Type_create_hvector) __real_MPI_Type_create_hvector;
+__typeof__(sched_getaffinity) __real_sched_getaffinity;
 
 void *__wrap_malloc(size_t size) {
   return strikes(&faults.allocation_countdown) ? NULL : counted(__real_malloc(size));
@@ -72,11 +75,20 @@ int __wrap_memfd_create(const char *name, unsigned flags) {
   return strikes(&faults.sharing_countdown) ? -1 : __real_memfd_create(name, flags);
 }
 
-ssize_t __wrap_process_vm_readv(pid_t process, const struct iovec *to, unsigned long to_count,
-                                const struct iovec *from, unsigned long from_count,
-                                unsigned long flags) {
-  if (faults.denies_process_reads)
-    return -1;
-  return __real_process_vm_readv(process, to, to_count, from, from_count, flags);
+/* MPI itself raises the error, so that it goes to the handler that MPI chooses. */
+int __wrap_MPI_Type_create_hvector(int count, int length, MPI_Aint stride, MPI_Datatype item,
+                                   MPI_Datatype *type) {
+  count = strikes(&faults.datatype_countdown) ? -1 : count;
+  return __real_MPI_Type_create_hvector(count, length, stride, item, type);
+}
+
+int __wrap_sched_getaffinity(pid_t process, size_t bytes, cpu_set_t *set) {
+  if (faults.processors == 0)
+    return __real_sched_getaffinity(process, bytes, set);
+  CPU_ZERO(set);
+  for (int cpu = 0; cpu < 64; cpu++)
+    if (faults.processors >> cpu & 1)
+      CPU_SET(cpu, set);
+  return 0;
 }
 /* NOLINTEND(bugprone-reserved-identifier) */

@@ -16,14 +16,22 @@ void refusals(void);
 void failed_allocations(void);
 void no_shared_memory(void);
 void killed_rank(void);
+void failed_datatypes(void);
 
 /* Long and shared lives. */
 void many_rounds(void);
 void two_plans(void);
 void many_groups(void);
 void stress(void);
-void unchanged_source(void);
+void sealed_process(void);
 void mixed_choices(void);
+void untimed_choices(void);
+void shared_processors(void);
+
+/* Runs in flight. They need four ranks. */
+void steps_in_flight(void);
+void detached_runs(void);
+void one_engine_for_all(void);
 
 /* What is moved and held. */
 void least_traffic(void);

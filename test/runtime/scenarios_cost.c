@@ -40,7 +40,12 @@ static int64_t workspace_at(const char *step, int64_t extent, int64_t staging) {
   snprintf(line, sizeof line, "%s | sizes=%lld | staging=%lld", step, (long long)extent,
            (long long)staging);
   trial trial;
-  rt_context *context = open_trial(&trial, line, MPI_COMM_WORLD);
+  trial_parse(&trial, line);
+  /* Without a result, no address space is reserved for one that overlaps the argument. */
+  trial.program.result_count = 0;
+  rt_context *context;
+  require(rt_create(MPI_COMM_WORLD, &trial.program, trial.sizes, RT_OK, &context) == RT_OK, &trial,
+          "create failed");
   int64_t bytes = rt_workspace_bytes(context);
   close_trial(&trial, context);
   return bytes;
@@ -81,7 +86,8 @@ static void move_huge_tile(const char *line, int64_t pitch) {
     abort();
   for (int64_t i = 0; world_rank == 0 && i < rows * columns; i++)
     tile[i] = byte_at(i);
-  require(trial.run(context, 0, world_rank == 0 ? tile : NULL, world_rank == 1 ? tile : NULL) == 0,
+  require(rt_run_step(context, 0, world_rank == 0 ? tile : NULL, world_rank == 1 ? tile : NULL) ==
+              0,
           &trial, "the step failed");
   int64_t wrong = 0;
   for (int64_t row = 0; world_rank == 1 && row < rows; row++)

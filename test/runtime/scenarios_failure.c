@@ -102,6 +102,16 @@ void failed_allocations(void) {
   }
 }
 
+void failed_datatypes(void) {
+  trial_apply((trial_setting){"datatype", ""});
+  faults.datatype_countdown = world_rank == 1 ? 2 : 0;
+  expect_refusal(transposition, MPI_COMM_WORLD, RT_OK, RT_ERROR_MPI);
+  MPI_Errhandler handler;
+  MPI_Comm_get_errhandler(MPI_COMM_WORLD, &handler);
+  require(handler == MPI_ERRORS_ARE_FATAL, NULL, "the caller's error handler was not put back");
+  MPI_Errhandler_free(&handler);
+}
+
 /* Gives whether any of the step went through MPI. */
 static bool runs_on_messages(const trial *trial, rt_context *context) {
   require(rt_shared_argument(context, 0) != NULL, trial, "no shared argument");

@@ -1,6 +1,7 @@
 /* Plans that are made often, live together, or run for long. */
 #include <dirent.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "faults.h"
@@ -112,7 +113,8 @@ void many_groups(void) {
   for (int i = 0; i < LAYOUTS; i++)
     layouts[i] = trial.layouts[i % 2];
   for (int i = 0; i < STEPS; i++)
-    steps[i] = (rt_step){rt_all_gather_method, 2 * i % LAYOUTS, 1, trial.step.element, NULL};
+    steps[i] =
+        (rt_step){rt_all_gather_method, 2 * i % LAYOUTS, 1, trial.step.element, NULL, 0, NULL};
   trial.program.layouts = layouts;
   trial.program.layout_count = LAYOUTS;
   trial.program.steps = steps;
@@ -155,29 +157,17 @@ void stress(void) {
   }
 }
 
-/* From the second run on, the receiver reads a dense source out of the sender's process. The
- * sender only guesses that it is unchanged, so each run changes one cell. */
-static void resend_source(void) {
-  enum { CELLS = 60000, OWN = 50000 };
-  static int64_t from[CELLS], to[CELLS];
+/* A rank that stops being dumpable can no longer be read through /proc or process_vm_readv. */
+void sealed_process(void) {
   trial trial;
   rt_context *context =
       open_trial(&trial, "exchange | i64 | [60000{x} sizes(50000, 10000)] mesh(x=2) | [60000{x}]",
                  MPI_COMM_WORLD);
-  for (int64_t i = 0; i < CELLS; i++)
-    from[i] = world_rank * OWN + i;
-  for (int64_t round = 0; round < 50 && world_rank < 2; round++) {
-    from[OWN - 1] = -round;
-    require(trial.run(context, 0, from, to) == RT_OK, &trial, "the step failed");
-    for (int64_t i = 0, index = world_rank * CELLS / 2; i < CELLS / 2; i++, index++)
-      require(to[i] == (index == OWN - 1 ? -round : index), &trial, "a wrong cell");
+  for (int round = 0; round < 8; round++) {
+    if (round == 3 && world_rank == 0)
+      require(prctl(PR_SET_DUMPABLE, 0) == 0, &trial, "prctl failed");
+    trial_check(&trial, context, round < 6 ? TRIAL_OWN_BUFFERS : TRIAL_SHARED_ARGUMENT, round / 4);
   }
+  prctl(PR_SET_DUMPABLE, 1);
   close_trial(&trial, context);
-}
-
-void unchanged_source(void) {
-  faults.denies_process_reads = true;
-  resend_source();
-  faults.denies_process_reads = false;
-  resend_source();
 }

@@ -20,12 +20,11 @@
 #include "runtime/steps/slice.h"
 #include "runtime/steps/update_halo.h"
 
-#define KIND(name) {#name, rt_##name##_method, rt_##name}
+#define KIND(name) {#name, rt_##name##_method}
 
 static const struct {
   const char *name;
-  const rt_method *(*method)(void);
-  int (*run)(rt_context *context, int step, const void *from, void *to);
+  rt_method *method;
 } kinds[] = {KIND(slice),       KIND(all_gather), KIND(all_to_all), KIND(permute),
              KIND(exchange),    KIND(broadcast),  KIND(scatter),    KIND(gather),
              KIND(update_halo), KIND(reduce),     KIND(all_reduce), KIND(reduce_scatter)};
@@ -99,7 +98,6 @@ void trial_parse(trial *self, const char *line) {
   while (strlen(kinds[self->kind].name) != length ||
          strncmp(kinds[self->kind].name, field, length) != 0)
     require(++self->kind < sizeof kinds / sizeof *kinds, self, "unknown kind");
-  self->run = kinds[self->kind].run;
   self->step = (rt_step){.method = kinds[self->kind].method, .from = 0, .to = 1};
   redist_error error = {0};
   length = take_field(&line, &field);
@@ -167,7 +165,7 @@ static uint64_t run_and_check(const trial *trial, rt_context *context, trial_buf
   memcpy(from, original, (size_t)bytes[0]);
   unsigned char *to = buffers == TRIAL_IN_PLACE ? from : result;
   if (!rt_is_idle(context))
-    require(trial->run(context, 0, from, to) == RT_OK, trial, "the step failed");
+    require(rt_run_step(context, 0, from, to) == RT_OK, trial, "the step failed");
   require(to == from || memcmp(from, original, (size_t)bytes[0]) == 0, trial, "changed its source");
   reference_check(trial, context, round, to);
   uint64_t hash = 0;

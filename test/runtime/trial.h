@@ -11,7 +11,6 @@
 typedef struct {
   const char *line, *calls;
   redist_step_kind kind;
-  int (*run)(rt_context *context, int step, const void *from, void *to);
   redist_arena *arena;
   redist_layout layouts[2];
   int order[REDIST_MAX_DIMS];

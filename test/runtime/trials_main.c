@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/transport/link.h"
+#include "runtime/transport/network.h"
 #include "traffic.h"
 #include "trial.h"
 

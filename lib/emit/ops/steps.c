@@ -8,21 +8,7 @@
 #include "emit/prepare.h"
 #include "emit/text/types.h"
 #include "redist/plan.h"
-
-/* What the runtime calls between nodes. */
-static const char *const mpi_calls[RD_STEP_KIND_COUNT] = {
-    [REDIST_STEP_SLICE] = "a local copy",
-    [REDIST_STEP_ALL_GATHER] = "MPI_Allgatherv",
-    [REDIST_STEP_ALL_TO_ALL] = "MPI_Alltoallv",
-    [REDIST_STEP_PERMUTE] = "MPI_Isend and MPI_Irecv",
-    [REDIST_STEP_EXCHANGE] = "MPI_Isend and MPI_Irecv",
-    [REDIST_STEP_BROADCAST] = "MPI_Bcast",
-    [REDIST_STEP_SCATTER] = "MPI_Scatterv",
-    [REDIST_STEP_GATHER] = "MPI_Gatherv",
-    [REDIST_STEP_UPDATE_HALO] = "MPI_Isend and MPI_Irecv",
-    [REDIST_STEP_REDUCE] = "MPI_Reduce",
-    [REDIST_STEP_ALL_REDUCE] = "MPI_Allreduce",
-    [REDIST_STEP_REDUCE_SCATTER] = "MPI_Reduce_scatter"};
+#include "runtime/steps/calls.h"
 
 static void report_step(rd_function *function, MlirOperation op, redist_step_kind kind,
                         const rd_tile *from, const redist_layout *to) {
@@ -79,16 +65,17 @@ void rd_emit_step(rd_scope *run, MlirOperation op, redist_step_kind kind) {
   int number = function->steps.count;
   rd_require(module, rd_format(arena, "runtime/steps/%s.h", name));
   RD_PUSH(arena, &function->steps,
-          rd_format(arena, "{rt_%s_method, %d, %d, &%s, %s}", name, from->layout_index,
+          rd_format(arena, "{rt_%s_method, %d, %d, &%s, %s, 0, NULL}", name, from->layout_index,
                     rd_layout_index(function, to), rd_element_table(module, from->element),
                     rd_array_literal(arena, "int", order.items, order.count)));
   count_tables(function, kind, from, to, order.count > 0);
   rd_blank(run->code);
-  rd_comment(run->code, "Step %d, %s (%s), from %s:\n  %s -> %s%s%s", number, name, mpi_calls[kind],
-             rd_source_of(module, op), rd_describe_layout(function, from->layout),
-             rd_describe_layout(function, to), order.count ? ", transposed to " : "",
+  rd_comment(run->code, "Step %d, %s (%s), from %s:\n  %s -> %s%s%s", number, name,
+             rt_step_call(kind), rd_source_of(module, op),
+             rd_describe_layout(function, from->layout), rd_describe_layout(function, to),
+             order.count ? ", transposed to " : "",
              order.count ? rd_describe_layout(function, result->layout) : "");
-  rd_emit_checked(function, rd_format(arena, "rt_%s(context, %d, %s, %s)", name, number,
+  rd_emit_checked(function, rd_format(arena, "rt_run_step(context, %d, %s, %s)", number,
                                       from->buffer->name, result->buffer->name));
   if (!mlirAttributeIsNull(rd_attribute(op, RD_CLEAR_EDGES_MARK)) && has_zero_edge(to)) {
     rd_require(module, "runtime/program/tile_edges.h");

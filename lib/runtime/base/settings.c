@@ -5,20 +5,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int rt_read_transport(const char *text, rt_transport *transport) {
-  static const char *const names[] = {"auto", "mpi", "datatype"};
-  for (*transport = RT_TRANSPORT_AUTO; *transport <= RT_TRANSPORT_DATATYPE; ++*transport)
-    if (strcmp(text, names[*transport]) == 0)
-      return RT_OK;
-  return RT_ERROR_ENVIRONMENT;
+/* The index of the variable's value among the choices, which end in NULL. The first is the default,
+ * and -1 stands for any other value. */
+static int rt_read_choice(const char *variable, const char *const *choices) {
+  const char *text = getenv(variable);
+  for (int i = 0; choices[i]; i++)
+    if (!text || !*text || strcmp(text, choices[i]) == 0)
+      return i;
+  return -1;
 }
 
 RT_API int rt_read_settings(rt_settings *settings) {
-  *settings = (rt_settings){RT_TRANSPORT_AUTO, 0};
-  const char *text = getenv("REDIST_TRANSPORT");
-  if (text && *text)
-    RT_TRY(rt_read_transport(text, &settings->transport));
-  text = getenv("REDIST_RANKS_PER_NODE");
+  static const char *const transports[] = {"auto", "mpi", "datatype", NULL};
+  static const char *const switches[] = {"on", "off", NULL};
+  int transport = rt_read_choice("REDIST_TRANSPORT", transports);
+  int tuning = rt_read_choice("REDIST_TUNE", switches);
+  if (transport < 0 || tuning < 0)
+    return RT_ERROR_ENVIRONMENT;
+  *settings = (rt_settings){.transport = (rt_transport_choice)transport, .tunes = tuning == 0};
+  const char *text = getenv("REDIST_RANKS_PER_NODE");
   if (text && *text) {
     char *end;
     long ranks = strtol(text, &end, 10);

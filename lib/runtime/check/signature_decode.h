@@ -4,7 +4,7 @@
 
 #include <mpi.h>
 
-#include "runtime/check/signature_word.h"
+#include "runtime/transport/mpi/signature_word.h"
 
 /* A sequence of basic types: its first `period` types, `repeats` times, and no shorter sequence
  * repeats to give it. Both are 0 for an empty one. Apart from grammar.rules, which holds

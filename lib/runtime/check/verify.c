@@ -84,7 +84,7 @@ static int rt_record_sends(rt_ledger *ledger) {
 static int rt_make_room_for_receives(rt_ledger *ledger) {
   rt_context *context = ledger->context;
   RT_TRY(RT_MPI(MPI_Alltoall(ledger->counts[RT_FROM], 1, MPI_INT, ledger->counts[RT_TO], 1, MPI_INT,
-                             context->comm)));
+                             rt_comm(context))));
   int64_t end = 0;
   for (int rank = 0; rank < context->size; rank++) {
     ledger->offsets[RT_TO][rank] = (int)end;
@@ -119,7 +119,7 @@ static int rt_check_receives(const rt_ledger *ledger) {
   RT_TRY(RT_MPI(MPI_Alltoallv(ledger->bytes[RT_FROM], ledger->counts[RT_FROM],
                               ledger->offsets[RT_FROM], MPI_BYTE, ledger->bytes[RT_TO],
                               ledger->counts[RT_TO], ledger->offsets[RT_TO], MPI_BYTE,
-                              context->comm)));
+                              rt_comm(context))));
   for (int i = 0; i < ledger->transfer->remote[RT_TO].count; i++)
     RT_TRY(rt_check_receive(ledger, ledger->transfer->remote[RT_TO].items[i]));
   for (int rank = 0; rank < context->size; rank++)
@@ -136,7 +136,7 @@ static int rt_verify_transfer(rt_ledger *ledger) {
 
 RT_API int rt_verify_signatures(rt_context *context) {
   int status = RT_OK;
-  for (const rt_task *task = context->first_task; task && status == RT_OK; task = task->next)
+  for (const rt_task *task = context->tasks; task && status == RT_OK; task = task->next)
     for (int phase = 0; phase < RT_MOST_PHASES && status == RT_OK; phase++) {
       const rt_transfer none = {0};
       rt_ledger ledger = {.context = context, .task = task};

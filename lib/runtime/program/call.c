@@ -196,6 +196,8 @@ RT_API int rt_begin_call(rt_context *context, void **tiles) {
 
 RT_API int rt_end_call(rt_context *context, int status) {
   rt_call_state *call = context->call;
+  /* A body that failed may have left steps in flight on the caller's tiles. */
+  rt_engine_drain(&context->engine);
   if (call->stand_in.start) {
     rt_reserve_unmap(&call->stand_in);
     return RT_ERROR_ARGUMENT;

@@ -1,5 +1,4 @@
-/* The life of a plan. Set-up alternates local stages, which may fail on one rank, with collective
- * stages, which allocate nothing; the ranks agree on the outcome in between, so none hangs. */
+/* The life of a plan. */
 #include "runtime/program/runtime.h"
 
 #include <stdlib.h>
@@ -10,38 +9,8 @@
 #include "runtime/program/tasks.h"
 #include "support/checked.h"
 
-static int rt_agree_over(MPI_Comm comm, int status) {
-  int highest;
-  RT_TRY(RT_MPI(MPI_Allreduce(&status, &highest, 1, MPI_INT, MPI_MAX, comm)));
-  return highest > status ? highest : status;
-}
-
 RT_API int rt_agree(rt_context *context, int status) {
-  return rt_agree_over(context->comm, status);
-}
-
-/* Agrees on the status and, in the same round, that all ranks have the same settings. */
-static int rt_agree_on_settings(MPI_Comm comm, int status, rt_settings *settings) {
-  if (status == RT_OK)
-    status = rt_read_settings(settings);
-  int transport = (int)settings->transport, ranks = settings->ranks_per_node;
-  int own[5] = {status, transport, -transport, ranks, -ranks}, highest[5];
-  RT_TRY(RT_MPI(MPI_Allreduce(own, highest, 5, MPI_INT, MPI_MAX, comm)));
-  RT_TRY(highest[0] > status ? highest[0] : status);
-  return highest[1] == -highest[2] && highest[3] == -highest[4] ? RT_OK : RT_ERROR_ENVIRONMENT;
-}
-
-static int rt_duplicate(MPI_Comm comm, MPI_Comm *own) {
-  int started = 0, ended = 0, is_inter = 0;
-  MPI_Initialized(&started);
-  MPI_Finalized(&ended);
-  if (!started || ended)
-    return RT_ERROR_MPI;
-  if (comm == MPI_COMM_NULL || MPI_Comm_test_inter(comm, &is_inter) != MPI_SUCCESS || is_inter)
-    return RT_ERROR_ARGUMENT;
-  RT_TRY(RT_MPI(MPI_Comm_dup(comm, own)));
-  MPI_Comm_set_errhandler(*own, MPI_ERRORS_RETURN);
-  return RT_OK;
+  return rt_engine_agree(&context->engine, status);
 }
 
 static int rt_allocate_slots(rt_context *context) {
@@ -67,22 +36,31 @@ static int rt_plan_locally(rt_context *context, const int64_t *sizes) {
   RT_TRY(rt_resolve_layouts(context, sizes));
   RT_TRY(rt_allocate_slots(context));
   RT_TRY(rt_call_prepare(context));
-  RT_TRY(rt_node_prepare(&context->node, context->comm, &context->pool,
-                         context->program->argument_count));
   return rt_tasks_route(context);
 }
 
-static int rt_set_up(rt_context *context, const int64_t *sizes, const rt_settings *settings) {
-  MPI_Comm_rank(context->comm, &context->rank);
-  MPI_Comm_size(context->comm, &context->size);
-  context->transport = settings->transport;
-  RT_TRY(rt_compare_sizes(context->comm, sizes, context->program->size_count));
-  int status = RT_OK;
-  if (settings->transport == RT_TRANSPORT_AUTO && context->program->step_count > 0)
-    status = rt_node_join(&context->node, context->comm, settings->ranks_per_node);
-  RT_TRY(rt_agree(context, status == RT_OK ? rt_plan_locally(context, sizes) : status));
-  status = rt_tasks_connect(context);
-  RT_TRY(rt_agree(context, status == RT_OK ? rt_tasks_finish(context) : status));
+/* Under a limit, staging takes half of what is left, as more tables follow. */
+static void rt_limit_staging(rt_context *context) {
+  const rt_program *program = context->program;
+  int64_t *budget = &context->engine.staging_budget;
+  if (program->staging_bytes > 0)
+    *budget = program->staging_bytes;
+  if (program->memory_limit > 0) {
+    int64_t left = program->memory_limit - program->scratch_bytes - rt_workspace_bytes(context);
+    *budget = rd_min(*budget, left / 2);
+  }
+}
+
+static int rt_set_up(rt_context *context, const int64_t *sizes) {
+  rt_network *network = &context->engine.network;
+  context->rank = network->rank;
+  context->size = network->size;
+  /* A memory limit cannot count what MPI keeps for datatypes. */
+  network->tries_types = context->program->memory_limit == 0;
+  RT_TRY(rt_compare_sizes(network->comm, sizes, context->program->size_count));
+  int status = rt_plan_locally(context, sizes);
+  rt_limit_staging(context);
+  RT_TRY(rt_engine_connect(&context->engine, &context->pool, context->tasks, status));
 #ifdef REDIST_CHECK
   RT_TRY(rt_verify_signatures(context));
 #endif
@@ -92,23 +70,19 @@ static int rt_set_up(rt_context *context, const int64_t *sizes, const rt_setting
 RT_API int rt_create(MPI_Comm comm, const rt_program *program, const int64_t *sizes, int status,
                      rt_context **context) {
   *context = NULL;
-  MPI_Comm own;
-  RT_TRY(rt_duplicate(comm, &own));
+  rt_engine_options options = {.channel_count = rt_count_channels(program),
+                               .buffer_count = program->argument_count};
   rt_context *created = calloc(1, sizeof *created);
-  if (status == RT_OK && !created)
-    status = RT_ERROR_NO_MEMORY;
+  if (!created) {
+    rt_engine unused;
+    return rt_engine_open(&unused, comm, status == RT_OK ? RT_ERROR_NO_MEMORY : status, options);
+  }
   if (status == RT_OK && program->size_count > 0 && !sizes)
     status = RT_ERROR_ARGUMENT;
-  rt_settings settings = {0};
-  status = rt_agree_on_settings(own, status, &settings);
-  if (!created) {
-    MPI_Comm_free(&own);
-    return status;
-  }
-  created->comm = own;
   created->program = program;
+  status = rt_engine_open(&created->engine, comm, status, options);
   if (status == RT_OK)
-    status = rt_set_up(created, sizes, &settings);
+    status = rt_set_up(created, sizes);
   if (status == RT_OK)
     *context = created;
   else
@@ -119,10 +93,10 @@ RT_API int rt_create(MPI_Comm comm, const rt_program *program, const int64_t *si
 RT_API void rt_destroy(rt_context *context) {
   if (!context)
     return;
-  rt_tasks_free(context);
+  rt_engine_drain(&context->engine);
+  rt_tasks_free(context->tasks);
   rt_call_free(context);
-  rt_node_leave(&context->node);
-  MPI_Comm_free(&context->comm);
+  rt_engine_close(&context->engine);
   rt_pool_release(&context->pool);
   rt_pool_release(&context->argument_pool);
   rt_pool_release(&context->scratch);
@@ -137,7 +111,7 @@ RT_API void *rt_allocate(rt_context *context, int64_t count, int64_t size) {
 }
 
 RT_API MPI_Comm rt_comm(const rt_context *context) {
-  return context->comm;
+  return context->engine.network.comm;
 }
 
 RT_API int rt_rank(const rt_context *context) {
@@ -162,7 +136,7 @@ RT_API void *rt_shared_argument(rt_context *context, int index) {
   void **buffer = &context->arguments[index];
   int64_t bytes = rd_max(rt_array_bytes(context, context->program->ports[index]), RT_CACHE_LINE);
   if (!*buffer)
-    *buffer = rt_node_share_buffer(&context->node, context->comm, index, bytes);
+    *buffer = rt_engine_share_buffer(&context->engine, index, bytes);
   if (!*buffer) {
     void *unshared = RT_NEW(&context->argument_pool, char, bytes);
     if (rt_agree(context, unshared ? RT_OK : RT_ERROR_NO_MEMORY) == RT_OK)
@@ -172,7 +146,7 @@ RT_API void *rt_shared_argument(rt_context *context, int index) {
 }
 
 RT_API int64_t rt_workspace_bytes(const rt_context *context) {
-  return (int64_t)sizeof *context + context->pool.bytes + rt_node_ring_bytes(&context->node);
+  return (int64_t)sizeof *context + context->pool.bytes + rt_engine_bytes(&context->engine);
 }
 
 RT_API int rt_check_memory_limit(rt_context *context) {
@@ -190,7 +164,8 @@ RT_API const char *rt_error_string(int status) {
       [RT_ERROR_SIZES_DIFFER] = "the ranks passed different sizes",
       [RT_ERROR_BAD_SIZE] = "a size is negative, too large, or does not fit a layout",
       [RT_ERROR_ENVIRONMENT] = ("REDIST_TRANSPORT must be auto, mpi or datatype, and "
-                                "REDIST_RANKS_PER_NODE a positive number, the same on every rank"),
+                                "REDIST_RANKS_PER_NODE a positive number, the same on every rank; "
+                                "REDIST_TUNE must be on or off"),
       [RT_ERROR_SIGNATURE] = "the two ends of a message have different type signatures",
       [RT_ERROR_MEMORY_LIMIT] = "a rank needs more workspace than the memory limit allows"};
   return status >= RT_OK && status <= RT_ERROR_MEMORY_LIMIT ? messages[status] : "unknown error";

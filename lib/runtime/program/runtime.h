@@ -14,11 +14,10 @@
 
 typedef struct rt_context rt_context;
 
-/* How steps of one kind are set up. runtime/steps/<kind>.h declares
- *   RT_API const rt_method *rt_<kind>_method(void);
- *   RT_API int rt_<kind>(rt_context *context, int step, const void *from, void *to);
- * for each redist_step_kind, such as rt_all_to_all. Only update_halo allows from == to. */
-typedef struct rt_method rt_method;
+/* How steps of one kind find their links. runtime/steps/<kind>.h declares rt_<kind>_method for each
+ * redist_step_kind, such as rt_all_to_all_method. */
+typedef struct rt_routing rt_routing;
+typedef int rt_method(rt_routing *routing);
 
 /* An array as one rank stores it. */
 typedef struct {
@@ -27,12 +26,16 @@ typedef struct {
 } rt_array;
 
 typedef struct {
-  const rt_method *(*method)(void);
+  rt_method *method;
   int from, to; /* Indices into rt_program.layouts. */
   const redist_element *element;
   /* If not NULL, the result is stored transposed: its dimension i is dimension order[i] of
    * `to`. Not for reductions or update_halo. A slice with an order is a local transpose. */
   const int *order;
+  /* Steps on one channel run in turn, and those on different channels at once, each with a share of
+   * the staging. A step on channel 0 has finished when it has been started. The last is 3. */
+  int channel;
+  const char *source; /* Where the program asks for it, or NULL. */
 } rt_step;
 
 /* An intermediate array. A slot is as large as the largest buffer that it takes. */
@@ -71,6 +74,16 @@ RT_API void rt_destroy(rt_context *context);
 RT_API int rt_agree(rt_context *context, int status);
 /* Zeroed, 64-byte aligned, counted as workspace and freed with the context. NULL on failure. */
 RT_API void *rt_allocate(rt_context *context, int64_t count, int64_t size);
+
+/* Each is for a row of the step table. Only update_halo allows from == to. The ranks that exchange
+ * cells start their steps in one order, and may wait in any. They all run a step, or all start it.
+ */
+RT_API int rt_run_step(rt_context *context, int step, const void *from, void *to);
+RT_API int rt_start_step(rt_context *context, int step, const void *from, void *to);
+RT_API int rt_test_step(rt_context *context, int step, bool *finished);
+RT_API int rt_wait_step(rt_context *context, int step);
+/* Moves the started steps as far as they go without waiting. They move only within these calls. */
+RT_API int rt_progress(rt_context *context);
 
 /* The plan's private duplicate of the communicator, and this rank in it. */
 RT_API MPI_Comm rt_comm(const rt_context *context);

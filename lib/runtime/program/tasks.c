@@ -1,118 +1,106 @@
-/* Every rank has the same list of tasks, so the collective stage can walk it. */
+/* Every rank has the same list of tasks, so the engine's collective stage can walk it. */
 #include "runtime/program/tasks.h"
 
-#include "runtime/transport/mpi/group.h"
-#include "runtime/transport/mpi/link_types.h"
-#include "runtime/transport/mpi/messages.h"
-#include "runtime/transport/shm/ring_links.h"
+#include "runtime/route/route.h"
 #include "support/checked.h"
 
-static rt_task *rt_find_task(rt_task *task, const rt_step *step) {
-  for (; task; task = task->same_source)
-    if (task->step->method == step->method && task->step->to == step->to &&
-        task->step->element == step->element && task->step->order == step->order)
-      break;
-  return task;
+typedef struct rt_flight {
+  rt_request request;
+  const void *from;
+  void *to;
+} rt_flight;
+
+/* The first step of each task, listed by source layout. */
+typedef struct rt_first_step {
+  int step;
+  struct rt_first_step *next;
+} rt_first_step;
+
+RT_API int rt_count_channels(const rt_program *program) {
+  int count = 0;
+  for (int i = 0; i < program->step_count; i++)
+    count = (int)rd_max(count, program->steps[i].channel + 1);
+  return count;
 }
 
-static int rt_route_task(rt_context *context, rt_task *task) {
-  RT_TRY(rt_wire_type_create(task->step->element, &task->wire));
-  task->has_wire = true;
-  int status = task->step->method()->route(context, task);
-  rt_pool_release(&context->scratch);
-  task->sides = NULL;
-  for (int phase = 0; phase < task->phase_count && status == RT_OK; phase++) {
-    task->phases[phase]->wire = &task->wire;
-    rt_transfer_sort(task->phases[phase]);
-    rt_transfer_request_rings(&context->node, task->phases[phase]);
+static const rt_task *rt_find_task(const rt_context *context, const rt_first_step *first,
+                                   const rt_step *step) {
+  for (; first; first = first->next) {
+    const rt_step *other = &context->program->steps[first->step];
+    if (other->method == step->method && other->to == step->to && other->element == step->element &&
+        other->order == step->order && other->channel == step->channel)
+      return context->steps[first->step].task;
   }
+  return NULL;
+}
+
+static int rt_route_task(rt_context *context, const rt_step *step, rt_task *task) {
+  rt_routing routing = {.pool = &context->pool,
+                        .scratch = &context->scratch,
+                        .rank = context->rank,
+                        .network = &context->engine.network,
+                        .from = &context->layouts[step->from],
+                        .to = &context->layouts[step->to],
+                        .order = step->order,
+                        .task = task};
+  int status = step->method(&routing);
+  rt_pool_release(&context->scratch);
   return status;
 }
 
 RT_API int rt_tasks_route(rt_context *context) {
   const rt_program *program = context->program;
-  rt_task **by_source = RT_NEW(&context->pool, rt_task *, program->layout_count);
-  rt_task **end = &context->first_task;
-  context->tasks = RT_NEW(&context->pool, rt_task *, program->step_count);
-  if (!by_source || !context->tasks)
+  rt_first_step **by_source = RT_NEW(&context->pool, rt_first_step *, program->layout_count);
+  rt_task **end = &context->tasks;
+  context->steps = RT_NEW(&context->pool, rt_step_state, program->step_count);
+  if (!by_source || !context->steps)
     return RT_ERROR_NO_MEMORY;
   for (int i = 0; i < program->step_count; i++) {
     const rt_step *step = &program->steps[i];
-    context->tasks[i] = rt_find_task(by_source[step->from], step);
-    if (context->tasks[i])
-      continue;
-    rt_task *task = RT_NEW(&context->pool, rt_task, 1);
-    if (!task)
+    rt_step_state *state = &context->steps[i];
+    if (step->channel > 0 && !(state->flight = RT_NEW(&context->pool, rt_flight, 1)))
       return RT_ERROR_NO_MEMORY;
-    *task = (rt_task){.step = step,
-                      .from = &context->layouts[step->from],
-                      .to = &context->layouts[step->to],
-                      .same_source = by_source[step->from]};
-    *end = context->tasks[i] = by_source[step->from] = task;
-    end = &task->next;
-    RT_TRY(rt_route_task(context, task));
+    state->task = rt_find_task(context, by_source[step->from], step);
+    if (state->task)
+      continue;
+    rt_first_step *first = RT_NEW(&context->pool, rt_first_step, 1);
+    state->task = *end = rt_task_create(&context->pool, step->element, step->channel);
+    if (!first || !*end)
+      return RT_ERROR_NO_MEMORY;
+    *first = (rt_first_step){i, by_source[step->from]};
+    by_source[step->from] = first;
+    RT_TRY(rt_route_task(context, step, *end));
+    end = &(*end)->next;
   }
   return RT_OK;
 }
 
-/* Under a limit, staging takes half of what the fullest rank has left, as more tables follow. */
-static int rt_agree_on_staging(const rt_context *context, int64_t *budget) {
-  const rt_program *program = context->program;
-  *budget = program->staging_bytes > 0 ? program->staging_bytes : REDIST_MAX_STAGING_BYTES;
-  if (program->memory_limit > 0) {
-    int64_t left = program->memory_limit - program->scratch_bytes - rt_workspace_bytes(context);
-    int64_t own = rd_min(*budget, left / 2);
-    RT_TRY(RT_MPI(MPI_Allreduce(&own, budget, 1, MPI_INT64_T, MPI_MIN, context->comm)));
-  }
-  *budget = rd_min(rd_max(*budget, REDIST_MIN_STAGING_BYTES), REDIST_MAX_STAGING_BYTES);
-  *budget -= *budget % (4 * RT_CACHE_LINE);
-  return RT_OK;
+RT_API int rt_run_step(rt_context *context, int step, const void *from, void *to) {
+  return rt_task_run(&context->engine, context->steps[step].task, &from, &to);
 }
 
-RT_API int rt_tasks_connect(rt_context *context) {
-  int64_t budget;
-  RT_TRY(rt_agree_on_staging(context, &budget));
-  RT_TRY(rt_node_open_rings(&context->node, context->comm, budget / 2));
-  context->staging_limit = context->node.size > 0 ? budget / 4 : budget / 2;
-  bool uses_groups =
-      context->node.size < context->size && context->transport != RT_TRANSPORT_DATATYPE;
-  for (rt_task *task = context->first_task; task; task = task->next) {
-    for (int phase = 0; phase < task->phase_count; phase++)
-      rt_transfer_take_rings(&context->node, task->phases[phase]);
-    if (task->group && uses_groups)
-      RT_TRY(task->step->method()->connect(context, task));
-    else
-      task->group = NULL;
-  }
-  return RT_OK;
+RT_API int rt_start_step(rt_context *context, int step, const void *from, void *to) {
+  rt_flight *flight = context->steps[step].flight;
+  if (!flight)
+    return rt_run_step(context, step, from, to);
+  RT_TRY(rt_wait(&flight->request));
+  flight->from = from;
+  flight->to = to;
+  return rt_start(&context->engine, context->steps[step].task, &flight->from, &flight->to,
+                  RT_STARTED, &flight->request);
 }
 
-static int rt_finish_task(rt_context *context, const rt_task *task) {
-  for (int phase = 0; phase < task->phase_count && !task->group; phase++)
-    RT_TRY(rt_messages_prepare(context, task, task->phases[phase]));
-  if (!task->group || !task->group->typed)
-    return RT_OK;
-  const rt_transfer *transfer = task->phases[0];
-  for (rt_side side = RT_FROM; side <= RT_TO; side++)
-    for (int i = 0; i < transfer->remote[side].count; i++)
-      RT_TRY(rt_link_make_types(context, task, transfer->remote[side].items[i], side));
-  return RT_OK;
+RT_API int rt_test_step(rt_context *context, int step, bool *finished) {
+  rt_flight *flight = context->steps[step].flight;
+  *finished = true;
+  return flight ? rt_test(&flight->request, finished) : RT_OK;
 }
 
-RT_API int rt_tasks_finish(rt_context *context) {
-  for (const rt_task *task = context->first_task; task; task = task->next)
-    RT_TRY(rt_finish_task(context, task));
-  return rt_messages_allocate(context);
+RT_API int rt_wait_step(rt_context *context, int step) {
+  rt_flight *flight = context->steps[step].flight;
+  return flight ? rt_wait(&flight->request) : RT_OK;
 }
 
-RT_API void rt_tasks_free(rt_context *context) {
-  for (rt_task *task = context->first_task; task; task = task->next) {
-    for (int phase = 0; phase < task->phase_count; phase++)
-      rt_transfer_free_types(task->phases[phase]);
-    if (task->has_wire)
-      rt_wire_type_free(&task->wire);
-  }
-  for (int i = 0; i < context->subcomm_count; i++)
-    if (context->subcomms[i].comm != MPI_COMM_NULL)
-      MPI_Comm_free(&context->subcomms[i].comm);
+RT_API int rt_progress(rt_context *context) {
+  return rt_engine_progress(&context->engine);
 }

@@ -31,18 +31,18 @@ typedef struct {
 } rt_taker;
 
 typedef struct {
-  rt_context *context;
-  rt_task *task;
+  const rt_routing *routing;
   const rt_placement *from, *to;
   rt_senders senders;
   bool takes_turns; /* Whether a replica is chosen without listing who else takes from it. */
 } rt_router;
 
 /* Gives the tile's bytes. */
-static int64_t rt_tile_pitches(const rt_task *task, rt_side side, int rank, int64_t *pitches) {
-  const rt_placement *placement = &task->sides[side];
-  const int *order = side == RT_TO ? task->step->order : NULL;
-  int64_t position = rt_position_of(placement, rank), bytes = task->step->element->size;
+static int64_t rt_tile_pitches(const rt_routing *routing, rt_side side, int rank,
+                               int64_t *pitches) {
+  const rt_placement *placement = &routing->sides[side];
+  const int *order = side == RT_TO ? routing->order : NULL;
+  int64_t position = rt_position_of(placement, rank), bytes = routing->task->element->size;
   if (position < 0)
     return 0;
   for (int i = placement->layout->dim_count - 1; i >= 0; i--) {
@@ -57,8 +57,8 @@ static int64_t rt_tile_pitches(const rt_task *task, rt_side side, int rank, int6
 /* The pieces go in `keep`, or are only counted if that is NULL; the tables go in `scratch`. */
 static int rt_meet(const rt_router *router, rt_pool *scratch, rt_pool *keep, rt_side side,
                    int64_t position, rt_meetings *meetings) {
-  const rt_placement *sides = router->task->sides;
-  const redist_layout *layouts[2] = {router->task->from, router->task->to};
+  const rt_placement *sides = router->routing->sides;
+  const redist_layout *layouts[2] = {router->routing->from, router->routing->to};
   rt_side other = side == RT_FROM ? RT_TO : RT_FROM;
   meetings->count = position >= 0;
   for (int d = 0; d < layouts[side]->dim_count && meetings->count > 0; d++) {
@@ -186,7 +186,7 @@ static rt_taker *rt_list_takers(const rt_router *router, rt_pool *scratch, int64
 
 /* Who sends a block to this rank, or -1 if out of memory. */
 static int rt_find_sender(const rt_router *router, int64_t origin) {
-  int sender = rt_obvious_sender(router, origin, router->context->rank);
+  int sender = rt_obvious_sender(router, origin, router->routing->rank);
   if (sender >= 0)
     return sender;
   rt_pool scratch = {0};
@@ -196,7 +196,7 @@ static int rt_find_sender(const rt_router *router, int64_t origin) {
                                ? rt_list_takers(router, &scratch, origin, &meetings, &count)
                                : NULL;
   for (int64_t i = 0; takers && i < count; i++)
-    if (takers[i].rank == router->context->rank)
+    if (takers[i].rank == router->routing->rank)
       sender = takers[i].sender;
   rt_pool_release(&scratch);
   return sender;
@@ -205,17 +205,18 @@ static int rt_find_sender(const rt_router *router, int64_t origin) {
 /* NULL if out of memory. */
 static rt_link *rt_add_link(const rt_router *router, const rt_meetings *meetings, int64_t meeting,
                             int sender, int receiver) {
-  const rt_task *task = router->task;
-  rt_pool *pool = &router->context->pool;
-  rt_region region = {.dim_count = task->to->dim_count, .element_size = task->step->element->size};
+  const rt_routing *routing = router->routing;
+  rt_pool *pool = routing->pool;
+  rt_region region = {.dim_count = routing->to->dim_count,
+                      .element_size = routing->task->element->size};
   rt_span *spans = RT_NEW(pool, rt_span, region.dim_count);
   if (!spans)
     return NULL;
   region.spans = spans;
   rt_meeting_at(meetings, region.dim_count, meeting, spans, &region.cells);
   int64_t pitches[2][REDIST_MAX_DIMS] = {{0}};
-  rt_tile_pitches(task, RT_FROM, sender, pitches[RT_FROM]);
-  int64_t result_bytes = rt_tile_pitches(task, RT_TO, receiver, pitches[RT_TO]);
+  rt_tile_pitches(routing, RT_FROM, sender, pitches[RT_FROM]);
+  int64_t result_bytes = rt_tile_pitches(routing, RT_TO, receiver, pitches[RT_TO]);
   for (int d = 0; d < region.dim_count; d++) {
     spans[d].pitch[RT_FROM] = pitches[RT_FROM][d];
     spans[d].pitch[RT_TO] = pitches[RT_TO][d];
@@ -223,13 +224,13 @@ static rt_link *rt_add_link(const rt_router *router, const rt_meetings *meetings
   unsigned hints = router->from->term.range == 1 ? rt_copy_hints(result_bytes) : 0;
   rt_link *link = rt_link_create(pool, &region, hints);
   if (link)
-    rt_transfer_add(task->phases[0], link, router->context->rank, sender, receiver);
+    rt_transfer_add(routing->task->phases[0], link, router->routing->rank, sender, receiver);
   return link;
 }
 
 static int rt_add_sends(const rt_router *router, int64_t origin, const rt_meetings *meetings,
                         const rt_taker *takers, int64_t count) {
-  int rank = router->context->rank;
+  int rank = router->routing->rank;
   for (int64_t i = 0; i < count; i++) {
     if (takers[i].sender != rank || takers[i].rank == rank)
       continue;
@@ -250,7 +251,7 @@ static int rt_add_receives(const rt_router *router, int64_t position, const rt_m
     for (int64_t term = 0; term < from->term.range; term++) {
       int sender = rt_find_sender(router, origin + rt_number_offset(&from->term, term));
       rt_link *link =
-          sender < 0 ? NULL : rt_add_link(router, meetings, meeting, sender, router->context->rank);
+          sender < 0 ? NULL : rt_add_link(router, meetings, meeting, sender, router->routing->rank);
       if (!link)
         return RT_ERROR_NO_MEMORY;
       link->term = term;
@@ -261,48 +262,42 @@ static int rt_add_receives(const rt_router *router, int64_t position, const rt_m
   return RT_OK;
 }
 
-RT_API int rt_route_place(rt_context *context, rt_task *task) {
-  task->sides = RT_NEW(&context->scratch, rt_placement, 2);
-  if (!task->sides)
-    return RT_ERROR_NO_MEMORY;
-  RT_TRY(rt_place(&context->scratch, task->from, task->to, task->sides));
+RT_API int rt_route_place(rt_routing *routing) {
+  RT_TRY(rt_place(routing->scratch, routing->from, routing->to, routing->sides));
   int64_t pitches[REDIST_MAX_DIMS] = {0};
-  task->bytes = rt_tile_pitches(task, RT_TO, context->rank, pitches);
-  return rt_edges_find(&context->pool, task->to, context->rank, pitches, task->bytes, &task->edges);
+  routing->bytes = rt_tile_pitches(routing, RT_TO, routing->rank, pitches);
+  return rt_edges_find(routing->pool, routing->to, routing->rank, pitches, routing->bytes,
+                       &routing->task->edges);
 }
 
-RT_API int rt_route_links(rt_context *context, rt_task *task, rt_senders senders) {
+RT_API int rt_route_links(rt_routing *routing, rt_senders senders) {
   /* Then aligned senders are evenly spread already, and cheaper to find. */
-  if (senders == RT_SPREAD && rt_keeps_replicas(task->sides))
+  if (senders == RT_SPREAD && rt_keeps_replicas(routing->sides))
     senders = RT_ALIGNED;
-  rt_router router = {context, task, &task->sides[RT_FROM], &task->sides[RT_TO], senders, false};
+  rt_router router = {routing, &routing->sides[RT_FROM], &routing->sides[RT_TO], senders, false};
   router.takes_turns = rt_suits_turns(router.from, router.to);
   int64_t positions[2], taker_count = 0;
   rt_meetings meetings[2];
   for (rt_side side = RT_FROM; side <= RT_TO; side++) {
-    positions[side] = rt_position_of(&task->sides[side], context->rank);
-    RT_TRY(rt_meet(&router, &context->scratch, &context->pool, side, positions[side],
-                   &meetings[side]));
+    positions[side] = rt_position_of(&routing->sides[side], routing->rank);
+    RT_TRY(
+        rt_meet(&router, routing->scratch, routing->pool, side, positions[side], &meetings[side]));
   }
   int64_t origin = rt_origin_of(router.from, rd_max(0, positions[RT_FROM]));
   const rt_taker *takers =
-      rt_list_takers(&router, &context->scratch, origin, &meetings[RT_FROM], &taker_count);
+      rt_list_takers(&router, routing->scratch, origin, &meetings[RT_FROM], &taker_count);
   int64_t most[2] = {taker_count, meetings[RT_TO].count * router.from->term.range};
-  task->phases[0] = rt_transfer_create(&context->pool, most, 1);
-  if (!takers || !task->phases[0])
+  routing->task->phases[0] = rt_transfer_create(routing->pool, most, 1);
+  if (!takers || !routing->task->phases[0])
     return RT_ERROR_NO_MEMORY;
-  task->phase_count = 1;
+  routing->task->phase_count = 1;
   RT_TRY(rt_add_sends(&router, origin, &meetings[RT_FROM], takers, taker_count));
   return rt_add_receives(&router, positions[RT_TO], &meetings[RT_TO]);
 }
 
-RT_API int rt_route_step(rt_context *context, rt_task *task, rt_senders senders) {
-  RT_TRY(rt_route_place(context, task));
-  if (task->sides[RT_FROM].term.range > 1)
+RT_API int rt_route_step(rt_routing *routing, rt_senders senders) {
+  RT_TRY(rt_route_place(routing));
+  if (routing->sides[RT_FROM].term.range > 1)
     return RT_ERROR_ARGUMENT;
-  return rt_route_links(context, task, senders);
-}
-
-RT_API int rt_route_spread(rt_context *context, rt_task *task) {
-  return rt_route_step(context, task, RT_SPREAD);
+  return rt_route_links(routing, senders);
 }

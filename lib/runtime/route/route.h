@@ -2,7 +2,23 @@
 #ifndef RT_ROUTE_H
 #define RT_ROUTE_H
 
-#include "runtime/program/context.h"
+#include "runtime/engine/task.h"
+#include "runtime/route/placement.h"
+
+/* One rank's work on one task. */
+typedef struct rt_routing {
+  rt_pool *pool;    /* For what the task keeps. */
+  rt_pool *scratch; /* For what lasts only as long as this. */
+  int rank;
+  const rt_network *network;
+  const redist_layout *from, *to;
+  const int *order; /* As in rt_step. */
+  rt_task *task;
+
+  /* Set by rt_route_place. */
+  rt_placement sides[2];
+  int64_t bytes; /* Of the result tile. */
+} rt_routing;
 
 /* Which replica sends to a rank that does not have the cells itself. */
 typedef enum {
@@ -10,13 +26,11 @@ typedef enum {
   RT_ALIGNED /* The one at the receiver's own replica coordinate, which keeps groups closed. */
 } rt_senders;
 
-/* Sets the task's placements, which last until the next task is routed, and its edges. */
-RT_API int rt_route_place(rt_context *context, rt_task *task);
+/* Sets the placements, and the task's edges. */
+RT_API int rt_route_place(rt_routing *routing);
 /* Then makes its one transfer. With several terms, each receive has its `previous`. */
-RT_API int rt_route_links(rt_context *context, rt_task *task, rt_senders senders);
+RT_API int rt_route_links(rt_routing *routing, rt_senders senders);
 /* Both, for a step that resolves no reduction. */
-RT_API int rt_route_step(rt_context *context, rt_task *task, rt_senders senders);
-/* The same, as an rt_method's `route`. */
-RT_API int rt_route_spread(rt_context *context, rt_task *task);
+RT_API int rt_route_step(rt_routing *routing, rt_senders senders);
 
 #endif

@@ -2,8 +2,7 @@
  * MPI_Allgatherv as a gather and a broadcast, which sends ranks their own cells. */
 #include "runtime/steps/all_gather.h"
 
-#include "runtime/route/route.h"
-#include "runtime/transport/mpi/collective.h"
+#include "runtime/steps/group.h"
 
 static void rt_check_shares(rt_group *group, const rt_link *own) {
   int64_t bytes = own->region.cells * own->region.element_size, offset;
@@ -18,11 +17,18 @@ static void rt_check_shares(rt_group *group, const rt_link *own) {
   group->misfit |= group->size == 2 && group->staged[RT_TO];
 }
 
-static int rt_route_all_gather(rt_context *context, rt_task *task) {
-  RT_TRY(rt_route_step(context, task, RT_ALIGNED));
-  RT_TRY(rt_group_of_peers(context, task));
-  rt_group *group = task->group;
-  const rt_transfer *transfer = task->phases[0];
+static int rt_call_all_gather(const rt_group *group, MPI_Request *request) {
+  int count = group->counts[RT_FROM][0];
+  return RT_CALL_MPI(RT_ALL_GATHER_CALL, request, group->buffers[RT_FROM], count, group->type,
+                     group->buffers[RT_TO], count, group->type, group->comm);
+}
+
+RT_API int rt_all_gather_method(rt_routing *routing) {
+  RT_TRY(rt_route_step(routing, RT_ALIGNED));
+  rt_group *group = rt_group_of_peers(routing, rt_call_all_gather);
+  if (!group)
+    return RT_ERROR_NO_MEMORY;
+  const rt_transfer *transfer = routing->task->phases[0];
   const rt_links *sends = &transfer->remote[RT_FROM];
   rt_link *own = transfer->local.count > 0 ? transfer->local.items[0] : NULL;
   group->misfit = !own || sends->count != group->size - 1 || !rt_links_are_alike(sends, own);
@@ -32,20 +38,4 @@ static int rt_route_all_gather(rt_context *context, rt_task *task) {
   if (own)
     rt_check_shares(group, own);
   return RT_OK;
-}
-
-static int rt_call_all_gather(const rt_task *task) {
-  const rt_group *group = task->group;
-  int count = group->counts[RT_FROM][0];
-  return MPI_Allgather(group->buffers[RT_FROM], count, group->type, group->buffers[RT_TO], count,
-                       group->type, group->comm);
-}
-
-RT_API const rt_method *rt_all_gather_method(void) {
-  static const rt_method method = {rt_route_all_gather, rt_group_connect};
-  return &method;
-}
-
-RT_API int rt_all_gather(rt_context *context, int step, const void *from, void *to) {
-  return rt_group_run(context, context->tasks[step], rt_call_all_gather, from, to);
 }

@@ -4,7 +4,6 @@
 
 #include "runtime/program/runtime.h"
 
-RT_API const rt_method *rt_all_gather_method(void);
-RT_API int rt_all_gather(rt_context *context, int step, const void *from, void *to);
+RT_API int rt_all_gather_method(rt_routing *routing);
 
 #endif

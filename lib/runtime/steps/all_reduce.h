@@ -4,7 +4,6 @@
 
 #include "runtime/program/runtime.h"
 
-RT_API const rt_method *rt_all_reduce_method(void);
-RT_API int rt_all_reduce(rt_context *context, int step, const void *from, void *to);
+RT_API int rt_all_reduce_method(rt_routing *routing);
 
 #endif

@@ -4,7 +4,6 @@
 
 #include "runtime/program/runtime.h"
 
-RT_API const rt_method *rt_broadcast_method(void);
-RT_API int rt_broadcast(rt_context *context, int step, const void *from, void *to);
+RT_API int rt_broadcast_method(rt_routing *routing);
 
 #endif

@@ -4,7 +4,6 @@
 
 #include "runtime/program/runtime.h"
 
-RT_API const rt_method *rt_reduce_scatter_method(void);
-RT_API int rt_reduce_scatter(rt_context *context, int step, const void *from, void *to);
+RT_API int rt_reduce_scatter_method(rt_routing *routing);
 
 #endif

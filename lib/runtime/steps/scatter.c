@@ -1,26 +1,15 @@
 /* Between nodes, MPI_Scatterv. */
 #include "runtime/steps/scatter.h"
 
-#include "runtime/route/route.h"
-#include "runtime/transport/mpi/collective.h"
+#include "runtime/steps/group.h"
 
-static int rt_route_scatter(rt_context *context, rt_task *task) {
-  RT_TRY(rt_route_step(context, task, RT_SPREAD));
-  return rt_group_with_root(context, task, RT_FROM);
+static int rt_call_scatter(const rt_group *group, MPI_Request *request) {
+  return RT_CALL_MPI(RT_SCATTER_CALL, request, group->buffers[RT_FROM], group->counts[RT_FROM],
+                     group->offsets[RT_FROM], group->type, group->buffers[RT_TO],
+                     group->counts[RT_TO][0], group->type, 0, group->comm);
 }
 
-static int rt_call_scatter(const rt_task *task) {
-  const rt_group *group = task->group;
-  return MPI_Scatterv(group->buffers[RT_FROM], group->counts[RT_FROM], group->offsets[RT_FROM],
-                      group->type, group->buffers[RT_TO], group->counts[RT_TO][0], group->type, 0,
-                      group->comm);
-}
-
-RT_API const rt_method *rt_scatter_method(void) {
-  static const rt_method method = {rt_route_scatter, rt_group_connect};
-  return &method;
-}
-
-RT_API int rt_scatter(rt_context *context, int step, const void *from, void *to) {
-  return rt_group_run(context, context->tasks[step], rt_call_scatter, from, to);
+RT_API int rt_scatter_method(rt_routing *routing) {
+  RT_TRY(rt_route_step(routing, RT_SPREAD));
+  return rt_group_with_root(routing, rt_call_scatter, RT_FROM) ? RT_OK : RT_ERROR_NO_MEMORY;
 }

@@ -1,10 +1,7 @@
 /* An exchange within one tile, which leaves out the cells that are already in their places. */
 #include "runtime/steps/update_halo.h"
 
-#include <string.h>
-
 #include "runtime/route/route.h"
-#include "runtime/transport/transfer.h"
 
 /* Sorts a span's pieces into those that stay in place and those that wrap round. */
 static int rt_sort_pieces(rt_pool *pool, const rt_span *span, rt_span *fixed, rt_span *wrapped) {
@@ -48,31 +45,21 @@ static int rt_keep_only_wraps(rt_pool *pool, rt_links *local) {
   return RT_OK;
 }
 
-static bool rt_keeps_its_cells(const rt_context *context, const rt_task *task) {
-  int64_t cells = redist_tile_extents(task->from, context->rank, NULL);
-  for (int d = 0; d < task->to->dim_count; d++)
-    if (task->from->dims[d].halo_low != task->to->dims[d].halo_low ||
-        task->from->dims[d].halo_high != task->to->dims[d].halo_high)
+static bool rt_keeps_its_cells(const rt_routing *routing) {
+  int64_t cells = redist_tile_extents(routing->from, routing->rank, NULL);
+  for (int d = 0; d < routing->to->dim_count; d++)
+    if (routing->from->dims[d].halo_low != routing->to->dims[d].halo_low ||
+        routing->from->dims[d].halo_high != routing->to->dims[d].halo_high)
       return false;
-  return cells * task->step->element->size == task->bytes && !task->step->order;
+  return cells * routing->task->element->size == routing->bytes && !routing->order;
 }
 
-static int rt_route_update_halo(rt_context *context, rt_task *task) {
-  RT_TRY(rt_route_step(context, task, RT_ALIGNED));
-  if (!rt_keeps_its_cells(context, task))
+RT_API int rt_update_halo_method(rt_routing *routing) {
+  RT_TRY(rt_route_step(routing, RT_ALIGNED));
+  if (!rt_keeps_its_cells(routing))
     return RT_ERROR_ARGUMENT;
-  rt_links *local = &task->phases[0]->local;
-  return local->count > 0 ? rt_keep_only_wraps(&context->pool, local) : RT_OK;
-}
-
-RT_API const rt_method *rt_update_halo_method(void) {
-  static const rt_method method = {rt_route_update_halo, NULL};
-  return &method;
-}
-
-RT_API int rt_update_halo(rt_context *context, int step, const void *from, void *to) {
-  const rt_task *task = context->tasks[step];
-  if (from != to && task->bytes > 0)
-    memcpy(to, from, (size_t)task->bytes);
-  return rt_transfer_run(context, task->phases[0], from, to);
+  routing->task->kept_bytes = routing->bytes;
+  routing->task->edges = (rt_edges){0};
+  rt_links *local = &routing->task->phases[0]->local;
+  return local->count > 0 ? rt_keep_only_wraps(routing->pool, local) : RT_OK;
 }

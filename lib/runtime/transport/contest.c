@@ -1,11 +1,11 @@
-/* A trial gives each way two turns, since the first finds the caches cold. Trials come often at
- * first, and then seldom. */
+/* A trial gives each way two turns, since the first finds the caches cold. There are three
+ * trials, so that one which is disturbed does not decide. */
 #include "runtime/transport/contest.h"
 
 #include <stdbool.h>
 #include <time.h>
 
-enum { RT_TURNS_A_WAY = 2, RT_SECOND_TRIAL = 16, RT_TRIAL_PERIOD = 128, RT_MOST_WINS = 2 };
+enum { RT_TURNS_A_WAY = 2, RT_TRIAL_PERIOD = RT_CONTEST_TURNS / 3 };
 
 RT_API void rt_contest_admit(rt_contest *contest, rt_way way) {
   if (way > contest->last_way)
@@ -14,11 +14,9 @@ RT_API void rt_contest_admit(rt_contest *contest, rt_way way) {
 
 /* Which turn of a trial this is, or -1. */
 static int rt_trial_turn(const rt_contest *contest) {
-  int within = (int)(contest->turn % RT_SECOND_TRIAL);
-  uint64_t first = contest->turn - (uint64_t)within;
-  bool is_due = first % RT_TRIAL_PERIOD == 0 || (first & (first - 1)) == 0;
-  bool has_rivals = contest->last_way > RT_WAY_PACKED;
-  return is_due && has_rivals && within / RT_TURNS_A_WAY <= (int)contest->last_way ? within : -1;
+  int within = contest->turn % RT_TRIAL_PERIOD;
+  bool is_open = contest->last_way > RT_WAY_PACKED && contest->turn < RT_CONTEST_TURNS;
+  return is_open && within / RT_TURNS_A_WAY <= (int)contest->last_way ? within : -1;
 }
 
 static int64_t rt_nanoseconds(void) {
@@ -35,23 +33,18 @@ RT_API rt_way rt_contest_begin(rt_contest *contest) {
   return (rt_way)(turn / RT_TURNS_A_WAY);
 }
 
-/* One disturbed trial does not unseat a way that has kept winning. */
 static void rt_judge_trial(rt_contest *contest) {
   rt_way winner = RT_WAY_PACKED;
   for (rt_way way = RT_WAY_PACKED; way <= contest->last_way; way++)
     if (contest->costs[way] < contest->costs[winner])
       winner = way;
-  for (rt_way way = RT_WAY_PACKED; way <= contest->last_way; way++) {
-    int *wins = &contest->wins[way];
-    *wins += way == winner ? *wins < RT_MOST_WINS : -(*wins > 0);
-  }
-  if (contest->wins[winner] > contest->wins[contest->best])
+  if (++contest->wins[winner] >= contest->wins[contest->best])
     contest->best = winner;
 }
 
 RT_API void rt_contest_end(rt_contest *contest, int64_t work, double handicap) {
   int turn = rt_trial_turn(contest);
-  contest->turn++;
+  contest->turn += contest->turn < RT_CONTEST_TURNS;
   if (turn < 0)
     return;
   int way = turn / RT_TURNS_A_WAY;

@@ -1,6 +1,6 @@
-/* Finds which way to do a repeated job is fastest, by timing each now and then. The answer depends
- * on MPI's transport and on which caches two ranks share, and neither can be asked for: processes
- * move, and virtual machines hide their topology.
+/* Finds which way to do a repeated job is fastest, by timing each in the job's first turns. The
+ * answer depends on MPI's transport and on which caches two ranks share, and neither can be asked
+ * for: virtual machines hide their topology.
  *
  * Trials fall on fixed turns, so ranks that repeat a job together try the same way together. They
  * may still reach different verdicts, so a rank's choice must never be visible to its peers. */
@@ -16,14 +16,17 @@
  * through memory is about twice as fast. */
 typedef enum { RT_WAY_PACKED, RT_WAY_STREAMED, RT_WAY_TYPED, RT_WAYS } rt_way;
 
+/* After so many turns, the verdict stays and nothing is timed. */
+enum { RT_CONTEST_TURNS = 48 };
+
 /* Starts zeroed, with plain packing as its only way. */
 typedef struct {
   rt_way last_way;
   rt_way best;
-  uint64_t turn;
+  int turn;
   int64_t started;
   double costs[RT_WAYS]; /* The least in the current trial. */
-  int wins[RT_WAYS];     /* In recent trials, less the losses. */
+  int wins[RT_WAYS];
 } rt_contest;
 
 /* Lets a way, and those before it, take part. */

@@ -1,72 +1,152 @@
-/* One loop moves a chunk of every link in turn, so each part of a tile is read from memory once
- * for all its destinations, and nothing blocks while anything else could move. */
+/* A round moves a chunk of every link in turn, so each part of a tile is read from memory once for
+ * all its destinations, and nothing blocks while anything else could move. */
 #include "runtime/transport/transfer.h"
 
-#include <sched.h>
+#include <stdlib.h>
 
-#include "runtime/transport/mpi/messages.h"
-#include "runtime/transport/shm/ring_links.h"
+#include "support/checked.h"
 
-enum { RT_SPINS_BEFORE_YIELD = 2048, RT_YIELDS_PER_PROBE = 16 };
+RT_API rt_transfer *rt_transfer_create(rt_pool *pool, const int64_t most[2], int64_t most_local) {
+  rt_transfer *transfer = RT_NEW(pool, rt_transfer, 1);
+  rt_link **items = RT_NEW(pool, rt_link *, most[RT_FROM] + most[RT_TO] + most_local);
+  if (!transfer || !items)
+    return NULL;
+  transfer->remote[RT_FROM].items = items;
+  transfer->remote[RT_TO].items = items + most[RT_FROM];
+  transfer->local.items = items + most[RT_FROM] + most[RT_TO];
+  return transfer;
+}
 
-/* Whether any link could still set the pace. One that its receiver reads directly cannot. */
-static bool rt_has_pacemaker(const rt_transfer *transfer) {
+RT_API void rt_transfer_add(rt_transfer *transfer, rt_link *link, int rank, int sender,
+                            int receiver) {
+  rt_links *links = &transfer->remote[sender == rank ? RT_FROM : RT_TO];
+  if (sender == receiver)
+    links = &transfer->local;
+  link->peer = sender == rank ? receiver : sender;
+  link->turn = (unsigned)(receiver - sender);
+  links->items[links->count++] = link;
+}
+
+static int rt_compare_turns(const void *left, const void *right) {
+  const rt_link *a = *(rt_link *const *)left, *b = *(rt_link *const *)right;
+  if (a->term != b->term)
+    return a->term < b->term ? -1 : 1;
+  return (a->turn > b->turn) - (a->turn < b->turn);
+}
+
+/* By term, then by the distance from sender to receiver, so that no rank is everyone's first. */
+RT_API void rt_transfer_sort(rt_transfer *transfer) {
+  for (rt_side side = RT_FROM; side <= RT_TO; side++) {
+    rt_links *links = &transfer->remote[side];
+    qsort(links->items, (size_t)links->count, sizeof *links->items, rt_compare_turns);
+  }
+}
+
+RT_API void rt_transfer_add_carrier(rt_transfer *transfer, const rt_transport *transport,
+                                    rt_carrier *carrier) {
+  *carrier = (rt_carrier){transport, transfer, 0, transfer->carriers};
+  transfer->carriers = carrier;
+}
+
+RT_API int64_t rt_message_cells(int64_t cell_bytes, int64_t bytes) {
+  int64_t most = rd_min(REDIST_MAX_MESSAGE_BYTES, 1 << 30);
+  return rd_max(1, rd_min(bytes, most) / cell_bytes);
+}
+
+RT_API void rt_transfer_admit(const rt_transfer *transfer, rt_contest *contest, rt_way way) {
+  if (transfer->network->settings.tunes)
+    rt_contest_admit(contest, way);
+}
+
+RT_API void rt_transfer_reach(rt_transfer *transfer, const rt_link *link, int64_t cell) {
+  double share = (double)cell / (double)link->region.cells;
+  if (share > transfer->pace)
+    transfer->pace = share;
+}
+
+RT_API int rt_transfer_begin(rt_transfer *transfer, const void *const *from, void *const *to,
+                             rt_mode mode) {
+  transfer->from = from;
+  transfer->to = to;
+  transfer->mode = mode;
+  transfer->pace = mode == RT_DETACHED;
+  transfer->has_pacemaker = transfer->is_held_back = false;
+  /* The time of any other run includes the caller's own work. */
+  transfer->way =
+      mode == RT_BLOCKING ? rt_contest_begin(&transfer->contest) : transfer->contest.best;
+  for (int i = 0; i < transfer->local.count; i++)
+    transfer->local.items[i]->done = 0;
   for (rt_side side = RT_FROM; side <= RT_TO; side++)
-    for (int i = 0; i < transfer->remote[side].count; i++)
-      if (!transfer->remote[side].items[i]->lent)
-        return true;
-  return false;
-}
-
-/* The peer may need this core, or be waiting for one of the caller's own messages. */
-static int rt_wait_for_rings(const rt_context *context, uint64_t waits) {
-  if (waits < RT_SPINS_BEFORE_YIELD && !context->node.crowded) {
-#if defined(__x86_64__) || defined(__i386__)
-    __builtin_ia32_pause();
-#endif
-    return RT_OK;
-  }
-  sched_yield();
-  int found;
-  if (waits % RT_YIELDS_PER_PROBE != 0)
-    return RT_OK;
-  return RT_MPI(MPI_Iprobe(MPI_ANY_SOURCE, 0, context->comm, &found, MPI_STATUS_IGNORE));
-}
-
-RT_API int rt_transfer_run(rt_context *context, rt_transfer *transfer, const void *from, void *to) {
-  rt_messages messages;
-  rt_transfer_begin(transfer, from, to);
-  rt_messages_begin(&messages, context, transfer);
-  int open_rings = transfer->ring_count;
-  for (uint64_t waits = 0; open_rings > 0 || messages.busy > 0;) {
-    bool moved = false;
-    if (messages.busy > 0) {
-      RT_TRY(rt_messages_advance(&messages, RT_TO, &moved));
-      RT_TRY(rt_messages_advance(&messages, RT_FROM, &moved));
+    for (int i = 0; i < transfer->remote[side].count; i++) {
+      rt_link *link = transfer->remote[side].items[i];
+      link->done = 0;
+      if (link->follows_whole)
+        transfer->pace = 1;
     }
-    if (open_rings > 0)
-      open_rings -= rt_advance_rings(&context->node, transfer, RT_FROM, &moved);
-    moved |= rt_transfer_keep_pace(transfer);
-    if (open_rings > 0)
-      open_rings -= rt_advance_rings(&context->node, transfer, RT_TO, &moved);
-    if (messages.busy > 0 && (open_rings > 0 || !moved))
-      RT_TRY(rt_messages_poll(&messages, open_rings == 0));
-    if (moved)
-      waits = 0;
-    else if (transfer->pace < 1 && !rt_has_pacemaker(transfer))
-      transfer->pace = 1;
-    else if (open_rings > 0)
-      RT_TRY(rt_wait_for_rings(context, ++waits));
-  }
-  transfer->pace = 1;
-  rt_transfer_keep_pace(transfer);
-  rt_transfer_end(transfer);
-  return transfer->status;
+  for (rt_carrier *carrier = transfer->carriers; carrier; carrier = carrier->next)
+    RT_TRY(carrier->transport->begin(carrier));
+  return RT_OK;
 }
 
-RT_API int rt_task_run(rt_context *context, const rt_task *task, const void *from, void *to) {
-  for (int phase = 0; phase < task->phase_count; phase++)
-    RT_TRY(rt_transfer_run(context, task->phases[phase], phase == 0 ? from : to, to));
-  rt_edges_clear(&task->edges, to);
+/* Brings each local link up to the pace, by at most `bytes`, so that it meets the tiles while those
+ * are in the cache. Gives whether any is still behind. */
+static bool rt_keep_pace(rt_transfer *transfer, int64_t bytes, bool *moved) {
+  bool is_behind = false;
+  for (int i = 0; i < transfer->local.count; i++) {
+    rt_link *link = transfer->local.items[i];
+    int64_t end = rt_link_ready_cells(link);
+    if (transfer->pace < 1)
+      end = rd_min(end, (int64_t)(transfer->pace * (double)link->region.cells + 0.5));
+    if (end <= link->done)
+      continue;
+    int64_t count = rd_min(end - link->done, rd_max(1, bytes / link->region.element_size));
+    rt_link_deliver(link, NULL, transfer->from, transfer->to, count);
+    is_behind |= link->done < end;
+    *moved = true;
+  }
+  return is_behind;
+}
+
+static int rt_advance_side(const rt_transfer *transfer, rt_side side, bool *moved) {
+  for (rt_carrier *carrier = transfer->carriers; carrier; carrier = carrier->next)
+    if (carrier->open > 0)
+      RT_TRY(carrier->transport->advance(carrier, side, moved));
   return RT_OK;
+}
+
+RT_API int rt_transfer_advance(rt_transfer *transfer, bool may_wait, bool *moved) {
+  int open_count = 0;
+  rt_carrier *polled = NULL;
+  for (rt_carrier *carrier = transfer->carriers; carrier; carrier = carrier->next) {
+    open_count += carrier->open > 0;
+    if (carrier->open > 0 && carrier->transport->poll)
+      polled = carrier;
+  }
+  bool has_moved = transfer->is_held_back = false;
+  RT_TRY(rt_advance_side(transfer, RT_FROM, &has_moved));
+  bool is_behind = rt_keep_pace(transfer, polled ? RT_LOCAL_PIECE_BYTES : INT64_MAX, &has_moved);
+  RT_TRY(rt_advance_side(transfer, RT_TO, &has_moved));
+  bool waits = may_wait && open_count == 1 && !is_behind;
+  if (polled && polled->open > 0 && !(waits && has_moved))
+    RT_TRY(polled->transport->poll(polled, waits, &has_moved));
+  if (!has_moved && !polled && !transfer->has_pacemaker && transfer->pace < 1) {
+    transfer->pace = 1;
+    has_moved = true;
+  }
+  *moved |= has_moved;
+  return RT_OK;
+}
+
+RT_API bool rt_transfer_end(rt_transfer *transfer) {
+  for (const rt_carrier *carrier = transfer->carriers; carrier; carrier = carrier->next)
+    if (carrier->open > 0)
+      return false;
+  transfer->pace = 1;
+  for (bool moved = true; moved;) {
+    moved = false;
+    rt_keep_pace(transfer, INT64_MAX, &moved);
+  }
+  if (transfer->mode == RT_BLOCKING)
+    rt_contest_end(&transfer->contest, 1, 1);
+  return true;
 }

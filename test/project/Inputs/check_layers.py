@@ -20,7 +20,7 @@ MAY_USE = {
 }
 # Generated programs carry these with them.
 EMBEDDED = {"support/checked.h", "support/access.h", "redist/export.h", "redist/layout.h",
-            "redist/element.h", "redist/step.h", "runtime/base/api.h"}
+            "redist/element.h", "redist/step.h", "runtime/base/api.h", "runtime/steps/calls.h"}
 PASTED = {"runtime", "kernels", "runner"}
 WITHOUT_MLIR = {"support", "layout", "plan"} | PASTED
 

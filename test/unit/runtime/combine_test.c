@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "runtime/steps/combine.h"
+#include "runtime/engine/combine.h"
 
 #define SCALAR(kind_, bits_, size_)                                                                \
   (&(redist_element){.kind = (kind_), .bits = (bits_), .size = (size_)})

@@ -38,19 +38,26 @@ TEST(a_narrow_win_is_not_enough) {
   assert_in_range(play(&contest, 1000, streaming_wins, 1.25), 1, 30);
 }
 
-TEST(the_verdict_follows_a_lasting_change) {
+TEST(one_disturbed_trial_does_not_decide) {
+  for (int disturbed = 0; disturbed < 3; disturbed++) {
+    rt_contest contest = {.last_way = RT_WAY_TYPED};
+    for (int trial = 0; trial < 3; trial++)
+      play(&contest, RT_CONTEST_TURNS / 3, trial == disturbed ? packing_wins : types_win, 1);
+    assert_int_equal(contest.best, RT_WAY_TYPED);
+  }
+}
+
+TEST(the_verdict_stays) {
   rt_contest contest = {.last_way = RT_WAY_TYPED};
-  assert_in_range(play(&contest, 1000, types_win, 1), 950, 999);
-  play(&contest, 128, packing_wins, 1);
-  assert_int_equal(contest.best, RT_WAY_TYPED);
-  play(&contest, 128, packing_wins, 1);
-  assert_int_equal(contest.best, RT_WAY_PACKED);
+  play(&contest, RT_CONTEST_TURNS, types_win, 1);
+  assert_int_equal(play(&contest, 1000, types_win, 1), 1000);
+  assert_int_equal(play(&contest, 1000, packing_wins, 1), 0);
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(the_first_trial_decides),
-                                     cmocka_unit_test(a_narrow_win_is_not_enough),
-                                     cmocka_unit_test(only_admitted_ways_are_tried),
-                                     cmocka_unit_test(the_verdict_follows_a_lasting_change)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(the_first_trial_decides), cmocka_unit_test(a_narrow_win_is_not_enough),
+      cmocka_unit_test(only_admitted_ways_are_tried),
+      cmocka_unit_test(one_disturbed_trial_does_not_decide), cmocka_unit_test(the_verdict_stays)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

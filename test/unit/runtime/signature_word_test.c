@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/check/signature_word.h"
+#include "runtime/transport/mpi/signature_word.h"
 #include "unit.h"
 
 enum { MAX_LETTERS = 4096, POOL = 24 };

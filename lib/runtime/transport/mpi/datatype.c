@@ -80,7 +80,8 @@ static rt_part rt_describe(rt_describer *describer, const rt_nest *nest, int64_t
 RT_API int rt_datatype_create(const rt_region *region, rt_side side, const rt_wire_type *wire,
                               int64_t first, int64_t count, MPI_Datatype *type) {
   int64_t size = region->element_size;
-  rt_describer describer = {.unit = wire->type, .unit_bytes = size / wire->repeats};
+  rt_describer describer = {
+      .composer = rt_composer_start(), .unit = wire->type, .unit_bytes = size / wire->repeats};
   rt_origin origin;
   rt_part part = {.count = 0};
   const rt_nest *nest = rt_nest_create(&describer.composer.pool, region, side, side, &origin);

@@ -3,10 +3,17 @@
 
 #include <stdbool.h>
 
+#include "runtime/transport/mpi/errors.h"
+
 struct rt_made_type {
   MPI_Datatype type;
   struct rt_made_type *before;
 };
+
+RT_API rt_composer rt_composer_start(void) {
+  return (rt_composer){.world_handler = rt_errors_return(MPI_COMM_WORLD),
+                       .self_handler = rt_errors_return(MPI_COMM_SELF)};
+}
 
 static void *rt_composer_allocate(rt_composer *composer, int64_t count, int64_t size) {
   void *items = composer->status == RT_OK ? rt_pool_allocate(&composer->pool, count, size) : NULL;
@@ -99,5 +106,7 @@ RT_API int rt_composer_finish(rt_composer *composer, rt_part part, int64_t exten
   for (; composer->made; composer->made = composer->made->before)
     MPI_Type_free(&composer->made->type);
   rt_pool_release(&composer->pool);
+  rt_errors_restore(MPI_COMM_SELF, composer->self_handler);
+  rt_errors_restore(MPI_COMM_WORLD, composer->world_handler);
   return status;
 }

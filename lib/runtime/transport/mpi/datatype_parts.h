@@ -13,14 +13,17 @@ typedef struct {
   MPI_Aint offset;
 } rt_part;
 
-/* Owns the types made so far. Start with a zeroed one. After a failure, which stays in `status`,
- * every call gives an empty part. */
+/* Owns the types made so far. After a failure, which stays in `status`, every call gives an empty
+ * part. */
 typedef struct {
   rt_pool pool;
   struct rt_made_type *made;
   int status;
+  MPI_Errhandler world_handler, self_handler;
 } rt_composer;
 
+/* From here to rt_composer_finish, an error of a constructor does not end the job. */
+RT_API rt_composer rt_composer_start(void);
 /* Room for `count` parts, or NULL after a failure. */
 RT_API rt_part *rt_parts_allocate(rt_composer *composer, int64_t count);
 /* The parts in order. */

@@ -26,37 +26,45 @@ static int64_t rt_table_entries(const rt_region *region) {
   return entries;
 }
 
-/* A memory limit cannot count what MPI keeps. */
-RT_API bool rt_link_suits_types(const rt_context *context, const rt_task *task,
-                                const rt_link *link) {
+RT_API bool rt_link_suits_types(const rt_network *network, const rt_link *link) {
   int64_t types = rd_ceil_divide(link->region.cells * link->region.element_size, RT_BYTES_A_TYPE);
-  return !task->step->order && context->program->memory_limit == 0 &&
+  return network->tries_types && !link->next_array &&
          rt_link_mean_run(link, RT_FROM) >= RT_LEAST_TYPED_RUN &&
          rt_link_mean_run(link, RT_TO) >= RT_LEAST_TYPED_RUN &&
-         rt_table_entries(&link->region) <= RT_MOST_TRIED_ENTRIES / context->size / types;
+         rt_table_entries(&link->region) <= RT_MOST_TRIED_ENTRIES / network->size / types;
 }
 
-RT_API bool rt_types_are_worth_trying(const rt_context *context, const rt_task *task, int64_t cells,
+RT_API bool rt_types_are_worth_trying(const rt_network *network, int64_t cell_bytes, int64_t cells,
                                       int64_t chunk) {
-  return cells * task->step->element->size >= RT_LEAST_TYPED_BYTES &&
-         rd_ceil_divide(cells, chunk) <= RT_MOST_TRIED_TYPES / context->size;
+  return cells * cell_bytes >= RT_LEAST_TYPED_BYTES &&
+         rd_ceil_divide(cells, chunk) <= RT_MOST_TRIED_TYPES / network->size;
 }
 
-RT_API int rt_link_make_types(rt_context *context, const rt_task *task, rt_link *link,
-                              rt_side side) {
-  int64_t cells = link->region.cells;
+static int rt_describe_chunks(rt_pool *pool, const rt_wire_type *wire, rt_link *link, rt_side side,
+                              const rt_region *region) {
+  int64_t cells = region->cells;
+  link->types = RT_NEW(pool, MPI_Datatype, rd_ceil_divide(cells, link->chunk));
+  if (!link->types)
+    return RT_ERROR_NO_MEMORY;
+  for (int64_t first = 0; first < cells; first += link->chunk, link->type_count++)
+    RT_TRY(rt_datatype_create(region, side, wire, first, rd_min(link->chunk, cells - first),
+                              &link->types[link->type_count]));
+  return RT_OK;
+}
+
+RT_API int rt_link_make_types(rt_pool *pool, const rt_transfer *transfer, rt_link *link,
+                              rt_side side, bool never_packs) {
+  rt_pool scratch = {0};
   rt_region ordered[RT_MOST_ORDERED_REGIONS];
   bool transposes;
-  link->types = RT_NEW(&context->pool, MPI_Datatype, rd_ceil_divide(cells, link->chunk));
-  if (!link->types || rt_region_order(&context->scratch, &link->region, ordered, &transposes) == 0)
-    return RT_ERROR_NO_MEMORY;
-  /* A link that transposes has datatypes only where neither end ever packs. */
-  const rt_region *region = transposes ? &link->region : &ordered[0];
-  for (int64_t first = 0; first < cells; first += link->chunk, link->type_count++)
-    RT_TRY(rt_datatype_create(region, side, &task->wire, first, rd_min(link->chunk, cells - first),
-                              &link->types[link->type_count]));
-  rt_pool_release(&context->scratch);
-  return RT_OK;
+  int status = RT_OK;
+  if (rt_region_order(&scratch, &link->region, ordered, &transposes) == 0)
+    status = RT_ERROR_NO_MEMORY;
+  else if (!transposes || never_packs)
+    status = rt_describe_chunks(pool, transfer->wire, link, side,
+                                transposes ? &link->region : &ordered[0]);
+  rt_pool_release(&scratch);
+  return status;
 }
 
 RT_API void rt_transfer_free_types(const rt_transfer *transfer) {

@@ -1,116 +1,160 @@
 /* A lane carries one link at a time, with two messages in flight: one travels while the other is
- * packed or unpacked. Cells that lie in a tile just as they are packed are not staged. */
+ * packed or unpacked. For detached runs, every link has a lane with room for all its messages.
+ * Cells that lie in a tile just as they are packed are not staged. */
 #include "runtime/transport/mpi/messages.h"
 
+#include <limits.h>
+
 #include "runtime/transport/mpi/link_types.h"
+#include "runtime/transport/mpi/signature.h"
 #include "support/checked.h"
 
 enum {
   RT_LANE_DEPTH = 2,
   RT_LEAST_LANES = 2,
   RT_MOST_LANES = 512,
-  RT_STAGED_MESSAGE_BYTES = 1 << 20,
-  RT_DATA_TAG = 1
+  RT_STAGED_MESSAGE_BYTES = 1 << 20
 };
 
-struct rt_lane {
+typedef struct {
   rt_link *link;
   int64_t posted, completed; /* Messages of the link. */
+  int64_t depth, slot_bytes;
   char *slots;
   MPI_Request *requests;
-};
+} rt_lane;
 
-/* Both ends of the link come to the same chunk. */
-static int rt_cut_link(rt_context *context, const rt_task *task, rt_transfer *transfer,
-                       rt_link *link, rt_side side) {
-  int64_t size = link->region.element_size, offset;
+typedef struct {
+  rt_lane *items[2];
+  int counts[2];
+  MPI_Request *requests;
+  int request_count;
+} rt_lanes;
+
+typedef struct {
+  rt_carrier carrier;
+  rt_links links[2];
+  bool repeats_peers; /* Whether two links of one side may have the same peer. */
+  rt_lanes pipelined, detached;
+  rt_lanes *lanes; /* Of this run. */
+  int next[2];     /* On each side, the first link that no lane has taken. */
+} rt_messages;
+
+/* Both ends of the link come to the same chunk. Gives the bytes of a staged message, or 0. */
+static int rt_cut_link(rt_pool *pool, rt_transfer *transfer, rt_link *link, rt_side side,
+                       int64_t *slot_bytes) {
+  const rt_network *network = transfer->network;
+  int64_t size = rt_link_cell_bytes(link), offset;
   bool dense[2] = {rt_link_is_dense(link, RT_FROM, &offset),
                    rt_link_is_dense(link, RT_TO, &offset)};
+  bool may_type = !transfer->combiners && !link->next_array;
+  *slot_bytes = 0;
   link->chunk = rt_message_cells(size, INT64_MAX);
-  if (!transfer->fold && dense[RT_FROM] && dense[RT_TO])
+  if (may_type && dense[RT_FROM] && dense[RT_TO])
     return RT_OK;
-  if (!transfer->fold && context->transport == RT_TRANSPORT_DATATYPE) {
+  if (may_type && network->settings.transport == RT_TRANSPORT_DATATYPE) {
     transfer->contest.best = RT_WAY_TYPED;
-    return rt_link_make_types(context, task, link, side);
+    return rt_link_make_types(pool, transfer, link, side, true);
   }
   link->chunk =
       rt_message_cells(size, rd_min(RT_STAGED_MESSAGE_BYTES,
-                                    context->staging_limit / (RT_LEAST_LANES * RT_LANE_DEPTH)));
-  if (!dense[side] || link->previous) {
+                                    network->staging_limit / (RT_LEAST_LANES * RT_LANE_DEPTH)));
+  if (!dense[side] || link->fold) {
     int64_t bytes = rd_min(link->chunk, link->region.cells) * size;
-    transfer->slot_bytes[side] =
-        rd_max(transfer->slot_bytes[side], rd_ceil_divide(bytes, RT_CACHE_LINE) * RT_CACHE_LINE);
+    *slot_bytes = rd_ceil_divide(bytes, RT_CACHE_LINE) * RT_CACHE_LINE;
   }
   if (side == RT_FROM && !dense[side] && rt_link_may_stream(link, link->region.cells))
-    rt_contest_admit(&transfer->contest, RT_WAY_STREAMED);
-  if (transfer->fold || !rt_link_suits_types(context, task, link) ||
-      !rt_types_are_worth_trying(context, task, link->region.cells, link->chunk))
+    rt_transfer_admit(transfer, &transfer->contest, RT_WAY_STREAMED);
+  if (!may_type || !rt_link_suits_types(network, link) ||
+      !rt_types_are_worth_trying(network, size, link->region.cells, link->chunk))
     return RT_OK;
-  rt_contest_admit(&transfer->contest, RT_WAY_TYPED);
-  return rt_link_make_types(context, task, link, side);
+  rt_transfer_admit(transfer, &transfer->contest, RT_WAY_TYPED);
+  return rt_link_make_types(pool, transfer, link, side, false);
 }
 
-RT_API int rt_messages_prepare(rt_context *context, const rt_task *task, rt_transfer *transfer) {
-  for (rt_side side = RT_FROM; side <= RT_TO; side++) {
-    const rt_links *links = &transfer->remote[side];
-    int64_t lanes = 0;
-    transfer->slot_bytes[side] = RT_CACHE_LINE;
-    for (int i = 0; i < links->count; i++) {
-      if (links->items[i]->ring)
-        continue;
-      RT_TRY(rt_cut_link(context, task, transfer, links->items[i], side));
-      lanes++;
-    }
-    int64_t lane_bytes = RT_LANE_DEPTH * transfer->slot_bytes[side];
-    int64_t room = rd_max(1, context->staging_limit / rd_max(1, lane_bytes));
-    lanes = rd_min(lanes, rd_min(room, RT_MOST_LANES));
-    transfer->lane_count[side] = (int)lanes;
-    context->staging_bytes[side] = rd_max(context->staging_bytes[side], lanes * lane_bytes);
-  }
-  int lane_count = transfer->lane_count[RT_FROM] + transfer->lane_count[RT_TO];
-  context->lane_count = (int)rd_max(context->lane_count, lane_count);
-  return RT_OK;
+/* Memory for a detached link is reserved here, and untouched until it is used. */
+static int rt_add_detached_lane(rt_pool *pool, rt_lanes *lanes, rt_side side, const rt_link *link,
+                                int64_t slot_bytes) {
+  rt_lane *lane = &lanes->items[side][lanes->counts[side]++];
+  lane->depth = rd_ceil_divide(link->region.cells, link->chunk);
+  lane->slot_bytes = slot_bytes;
+  lane->slots = rt_pool_allocate(pool, lane->depth, slot_bytes);
+  return lane->slots ? RT_OK : RT_ERROR_NO_MEMORY;
 }
 
-RT_API int rt_messages_allocate(rt_context *context) {
-  rt_pool *pool = &context->pool;
-  int request_count = RT_LANE_DEPTH * context->lane_count;
-  for (rt_side side = RT_FROM; side <= RT_TO; side++)
-    context->staging[side] =
-        RT_NEW(pool, char, rd_max(RT_CACHE_LINE, context->staging_bytes[side]));
-  context->lanes = RT_NEW(pool, rt_lane, context->lane_count);
-  context->requests = RT_NEW(pool, MPI_Request, request_count);
-  if (!context->staging[RT_FROM] || !context->staging[RT_TO] || !context->lanes ||
-      !context->requests)
+static int rt_take_side(rt_pool *pool, rt_transfer *transfer, rt_messages *messages, rt_side side) {
+  const rt_network *network = transfer->network;
+  const rt_links *all = &transfer->remote[side];
+  rt_links *own = &messages->links[side];
+  own->items = RT_NEW(pool, rt_link *, all->count);
+  messages->detached.items[side] = RT_NEW(pool, rt_lane, network->detaches ? all->count : 0);
+  if (!own->items || !messages->detached.items[side])
     return RT_ERROR_NO_MEMORY;
-  for (int i = 0; i < request_count; i++)
-    context->requests[i] = MPI_REQUEST_NULL;
+  int64_t largest = 0, slot_bytes;
+  for (int i = 0; i < all->count; i++) {
+    rt_link *link = all->items[i];
+    if (link->chunk > 0)
+      continue;
+    RT_TRY(rt_cut_link(pool, transfer, link, side, &slot_bytes));
+    if (network->detaches)
+      RT_TRY(rt_add_detached_lane(pool, &messages->detached, side, link, slot_bytes));
+    largest = rd_max(largest, slot_bytes);
+    own->items[own->count++] = link;
+    messages->repeats_peers |= link->term != own->items[0]->term;
+  }
+  int64_t room = rd_max(1, network->staging_limit / rd_max(1, RT_LANE_DEPTH * largest));
+  int count = (int)rd_min(own->count, rd_min(room, RT_MOST_LANES));
+  rt_lane *lanes = messages->pipelined.items[side] = RT_NEW(pool, rt_lane, count);
+  if (!lanes)
+    return RT_ERROR_NO_MEMORY;
+  messages->pipelined.counts[side] = count;
+  for (int i = 0; i < count; i++)
+    lanes[i] = (rt_lane){.depth = RT_LANE_DEPTH, .slot_bytes = largest};
+  int64_t *needed = &transfer->channel->needed_bytes[side];
+  *needed = rd_max(*needed, count * RT_LANE_DEPTH * largest);
   return RT_OK;
 }
 
-static rt_lane *rt_lanes_of(const rt_messages *messages, rt_side side) {
-  return messages->context->lanes + (side == RT_TO ? messages->transfer->lane_count[RT_FROM] : 0);
+static int rt_lanes_make_requests(rt_pool *pool, rt_lanes *lanes) {
+  int64_t count = 0;
+  for (rt_side side = RT_FROM; side <= RT_TO; side++)
+    for (int i = 0; i < lanes->counts[side]; i++)
+      count += lanes->items[side][i].depth;
+  lanes->requests = count <= INT_MAX ? RT_NEW(pool, MPI_Request, count) : NULL;
+  if (!lanes->requests)
+    return RT_ERROR_NO_MEMORY;
+  for (rt_side side = RT_FROM; side <= RT_TO; side++)
+    for (int i = 0; i < lanes->counts[side]; i++) {
+      lanes->items[side][i].requests = lanes->requests + lanes->request_count;
+      lanes->request_count += (int)lanes->items[side][i].depth;
+    }
+  for (int i = 0; i < lanes->request_count; i++)
+    lanes->requests[i] = MPI_REQUEST_NULL;
+  return RT_OK;
+}
+
+static int rt_messages_take(rt_pool *pool, rt_transfer *transfer) {
+  bool is_needed = false;
+  for (rt_side side = RT_FROM; side <= RT_TO; side++)
+    for (int i = 0; i < transfer->remote[side].count; i++)
+      is_needed |= transfer->remote[side].items[i]->chunk == 0;
+  if (!is_needed)
+    return RT_OK;
+  rt_messages *messages = RT_NEW(pool, rt_messages, 1);
+  if (!messages)
+    return RT_ERROR_NO_MEMORY;
+  rt_transfer_add_carrier(transfer, rt_message_transport(), &messages->carrier);
+  RT_TRY(rt_take_side(pool, transfer, messages, RT_FROM));
+  RT_TRY(rt_take_side(pool, transfer, messages, RT_TO));
+  RT_TRY(rt_lanes_make_requests(pool, &messages->pipelined));
+  return rt_lanes_make_requests(pool, &messages->detached);
 }
 
 static void rt_lane_take_link(rt_messages *messages, rt_lane *lane, rt_side side) {
-  const rt_links *links = &messages->transfer->remote[side];
-  int *next = &messages->next[side];
-  while (*next < links->count && links->items[*next]->ring)
-    ++*next;
-  lane->link = *next < links->count ? links->items[(*next)++] : NULL;
+  const rt_links *links = &messages->links[side];
+  lane->link = messages->next[side] < links->count ? links->items[messages->next[side]++] : NULL;
   lane->posted = lane->completed = 0;
-  messages->busy += lane->link != NULL;
-}
-
-RT_API void rt_messages_begin(rt_messages *messages, rt_context *context, rt_transfer *transfer) {
-  *messages = (rt_messages){.context = context, .transfer = transfer};
-  for (rt_side side = RT_FROM; side <= RT_TO; side++)
-    for (int i = 0; i < transfer->lane_count[side]; i++) {
-      rt_lane *lane = &rt_lanes_of(messages, side)[i];
-      lane->slots = context->staging[side] + i * RT_LANE_DEPTH * transfer->slot_bytes[side];
-      lane->requests = context->requests + (lane - context->lanes) * RT_LANE_DEPTH;
-      rt_lane_take_link(messages, lane, side);
-    }
+  messages->carrier.open += lane->link != NULL;
 }
 
 /* One message of a link. */
@@ -128,72 +172,114 @@ static rt_message rt_lane_message(const rt_transfer *transfer, const rt_lane *la
   message.cells = rd_min(link->chunk, link->region.cells - message.first);
   if (link->types && transfer->way == RT_WAY_TYPED)
     message.type = &link->types[number];
-  else if (link->previous ||
+  else if (link->fold || link->next_array ||
            rt_copy_stretch(link->copy, side, message.first, &message.offset) < message.cells)
-    message.slot = lane->slots + number % RT_LANE_DEPTH * transfer->slot_bytes[side];
+    message.slot = lane->slots + number % lane->depth * lane->slot_bytes;
   return message;
 }
 
-static int rt_lane_post(const rt_messages *messages, rt_lane *lane, rt_side side) {
-  rt_transfer *transfer = messages->transfer;
+static bool rt_lane_has_more(const rt_lane *lane) {
+  return lane->link && lane->posted * lane->link->chunk < lane->link->region.cells;
+}
+
+/* MPI matches the messages of one peer in order, so its links must not interleave. */
+static bool rt_lane_may_post(const rt_messages *messages, const rt_lane *lane, rt_side side) {
+  if (!rt_lane_has_more(lane) || lane->posted - lane->completed == lane->depth)
+    return false;
+  bool may_be_early = messages->repeats_peers && lane->posted == 0;
+  for (int i = 0; may_be_early && i < messages->lanes->counts[side]; i++) {
+    const rt_lane *other = &messages->lanes->items[side][i];
+    if (rt_lane_has_more(other) && other->link->peer == lane->link->peer &&
+        other->link->term < lane->link->term)
+      return false;
+  }
+  return true;
+}
+
+static int rt_lane_post(rt_transfer *transfer, rt_lane *lane, rt_side side) {
   const rt_link *link = lane->link;
   rt_message message = rt_lane_message(transfer, lane, side, lane->posted);
   MPI_Datatype type = message.type ? *message.type : transfer->wire->type;
   int count = message.type ? 1 : (int)(message.cells * transfer->wire->repeats);
-  MPI_Request *request = &lane->requests[lane->posted++ % RT_LANE_DEPTH];
-  MPI_Comm comm = messages->context->comm;
+  int tag = RT_FIRST_CHANNEL_TAG + transfer->channel->number;
+  MPI_Request *request = &lane->requests[lane->posted++ % lane->depth];
+  MPI_Comm comm = transfer->network->comm;
   rt_transfer_reach(transfer, link, message.first + message.cells);
   if (side == RT_TO) {
-    char *buffer = message.slot ? message.slot : transfer->to + message.offset;
-    return RT_MPI(MPI_Irecv(buffer, count, type, link->peer, RT_DATA_TAG, comm, request));
+    char *buffer = message.slot ? message.slot : (char *)*transfer->to + message.offset;
+    return RT_MPI(MPI_Irecv(buffer, count, type, link->peer, tag, comm, request));
   }
   if (message.slot)
     rt_link_pack(link, transfer->way, transfer->from, message.slot, message.first, message.cells);
-  const char *buffer = message.slot ? message.slot : transfer->from + message.offset;
-  return RT_MPI(MPI_Isend(buffer, count, type, link->peer, RT_DATA_TAG, comm, request));
+  const char *buffer = message.slot ? message.slot : (const char *)*transfer->from + message.offset;
+  return RT_MPI(MPI_Isend(buffer, count, type, link->peer, tag, comm, request));
 }
 
 /* Finishes the lane's oldest message, if it can. */
 static bool rt_lane_complete(rt_messages *messages, rt_lane *lane, rt_side side) {
   if (lane->completed == lane->posted ||
-      lane->requests[lane->completed % RT_LANE_DEPTH] != MPI_REQUEST_NULL)
+      lane->requests[lane->completed % lane->depth] != MPI_REQUEST_NULL)
     return false;
+  const rt_transfer *transfer = messages->carrier.transfer;
   rt_link *link = lane->link;
-  rt_message message = rt_lane_message(messages->transfer, lane, side, lane->completed);
-  if (!rt_link_is_ready(link, message.cells))
+  rt_message message = rt_lane_message(transfer, lane, side, lane->completed);
+  if (rt_link_ready_cells(link) < link->done + message.cells)
     return false;
   if (side == RT_TO && message.slot)
-    rt_link_deliver(messages->transfer, link, message.slot, NULL, message.cells);
+    rt_link_deliver(link, message.slot, NULL, transfer->to, message.cells);
   else
     link->done += message.cells;
   lane->completed++;
   if (link->done == link->region.cells) {
-    messages->busy--;
+    messages->carrier.open--;
     rt_lane_take_link(messages, lane, side);
   }
   return true;
 }
 
-RT_API int rt_messages_advance(rt_messages *messages, rt_side side, bool *moved) {
-  rt_lane *lanes = rt_lanes_of(messages, side);
-  for (int i = 0; i < messages->transfer->lane_count[side]; i++) {
-    rt_lane *lane = &lanes[i];
-    if (rt_lane_complete(messages, lane, side))
-      *moved = true;
-    if (lane->link && lane->posted - lane->completed < RT_LANE_DEPTH &&
-        lane->posted * lane->link->chunk < lane->link->region.cells) {
-      RT_TRY(rt_lane_post(messages, lane, side));
+static int rt_messages_advance(rt_carrier *carrier, rt_side side, bool *moved) {
+  rt_messages *messages = (rt_messages *)carrier;
+  for (int i = 0; i < messages->lanes->counts[side]; i++) {
+    rt_lane *lane = &messages->lanes->items[side][i];
+    *moved |= rt_lane_complete(messages, lane, side);
+    if (rt_lane_may_post(messages, lane, side)) {
+      RT_TRY(rt_lane_post(carrier->transfer, lane, side));
       *moved = true;
     }
   }
   return RT_OK;
 }
 
-RT_API int rt_messages_poll(rt_messages *messages, bool wait) {
-  const rt_context *context = messages->context;
-  const int *lanes = messages->transfer->lane_count;
-  int count = RT_LANE_DEPTH * (lanes[RT_FROM] + lanes[RT_TO]), index, found;
-  if (wait)
-    return RT_MPI(MPI_Waitany(count, context->requests, &index, MPI_STATUS_IGNORE));
-  return RT_MPI(MPI_Testany(count, context->requests, &index, &found, MPI_STATUS_IGNORE));
+/* Receives go first, so that MPI need not keep an early message. */
+static int rt_messages_begin(rt_carrier *carrier) {
+  rt_messages *messages = (rt_messages *)carrier;
+  const rt_transfer *transfer = carrier->transfer;
+  messages->lanes = transfer->mode == RT_DETACHED ? &messages->detached : &messages->pipelined;
+  carrier->open = 0;
+  for (rt_side side = RT_FROM; side <= RT_TO; side++) {
+    messages->next[side] = 0;
+    for (int i = 0; i < messages->lanes->counts[side]; i++) {
+      rt_lane *lane = &messages->lanes->items[side][i];
+      if (transfer->mode != RT_DETACHED && lane->slot_bytes > 0)
+        lane->slots = transfer->channel->staging[side] + i * lane->depth * lane->slot_bytes;
+      rt_lane_take_link(messages, lane, side);
+    }
+  }
+  bool moved = false;
+  return rt_messages_advance(carrier, RT_TO, &moved);
+}
+
+static int rt_messages_poll(rt_carrier *carrier, bool waits, bool *moved) {
+  const rt_lanes *lanes = ((rt_messages *)carrier)->lanes;
+  int count = lanes->request_count, index = MPI_UNDEFINED, found;
+  RT_TRY(RT_MPI(waits ? MPI_Waitany(count, lanes->requests, &index, MPI_STATUS_IGNORE)
+                      : MPI_Testany(count, lanes->requests, &index, &found, MPI_STATUS_IGNORE)));
+  *moved |= index != MPI_UNDEFINED;
+  return RT_OK;
+}
+
+RT_API const rt_transport *rt_message_transport(void) {
+  static const rt_transport transport = {NULL, rt_messages_take, rt_messages_begin,
+                                         rt_messages_advance, rt_messages_poll};
+  return &transport;
 }

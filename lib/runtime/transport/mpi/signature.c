@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-#include "runtime/check/signature_word.h"
 #include "runtime/transport/mpi/datatype_parts.h"
+#include "runtime/transport/mpi/signature_word.h"
 #include "support/checked.h"
 
 typedef struct {
@@ -86,10 +86,11 @@ RT_API int rt_wire_type_create(const redist_element *element, rt_wire_type *wire
   int64_t period = element->size / repeats;
   if (period > INT32_MAX)
     return RT_ERROR_BAD_SIZE;
-  rt_composer composer = {0};
+  rt_composer composer = rt_composer_start();
+  RT_TRY(rt_composer_finish(&composer, rt_element_describe(&composer, element, period), period,
+                            &wire->type));
   wire->repeats = repeats;
-  return rt_composer_finish(&composer, rt_element_describe(&composer, element, period), period,
-                            &wire->type);
+  return RT_OK;
 }
 
 RT_API void rt_wire_type_free(rt_wire_type *wire) {

@@ -9,7 +9,7 @@
 #include "runtime/base/api.h"
 
 /* One element, as it lies in a tile, is `repeats` of `type`. */
-typedef struct {
+typedef struct rt_wire_type {
   MPI_Datatype type; /* Committed. Predefined where it can be. */
   int64_t repeats;
 } rt_wire_type;

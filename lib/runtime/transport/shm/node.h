@@ -2,42 +2,48 @@
 #ifndef RT_NODE_H
 #define RT_NODE_H
 
-#include <mpi.h>
-
+#include "runtime/transport/network.h"
 #include "runtime/transport/shm/ring.h"
 #include "runtime/transport/shm/segment.h"
 
-/* Without shared memory, a node has no communicator and a size of 0. */
+/* Where a sender has put one ring and its spill in its segment. */
 typedef struct {
-  MPI_Comm comm;
-  int size, place;   /* A place is a rank in `comm`. */
-  bool crowded;      /* Whether the machine has more of the ranks than processors. */
-  int *ranks;        /* By place, ascending. */
-  rt_ring *rings[2]; /* To each place and from it. */
+  int64_t capacity, offset, spill_bytes, spill_offset;
+} rt_ring_entry;
+
+/* Without shared memory, a node has a size of 0. It keeps no communicator, as those are scarce. */
+typedef struct rt_node {
+  int size, place; /* A place is an index into `ranks`. */
+  int *ranks;      /* Ascending. */
+  bool crowded;    /* Whether ranks must share a processor that this one may run on. */
+  int channel_count;
+  rt_ring *rings[2]; /* To each place and from it, one for each channel. */
   int buffer_count;
   rt_segment *segments; /* For the rings and then each buffer, a row with one for each place. */
+  int64_t ring_bytes;   /* Of this rank's rings, without their spills. */
+
+  /* For set-up, which must not allocate between collective calls. */
+  rt_ring_entry *entries[2];
   rt_segment_offer *offers;
-  int64_t *directory;
+  MPI_Request *requests;
 } rt_node;
 
-/* Collective. A positive `most_ranks` cuts each machine into nodes of that many ranks. */
-RT_API int rt_node_join(rt_node *node, MPI_Comm comm, int most_ranks);
-/* Local: makes the tables. */
-RT_API int rt_node_prepare(rt_node *node, MPI_Comm comm, rt_pool *pool, int buffer_count);
-/* Collective over the node. */
+/* Collective, but its status is this rank's own. The tables live in the pool. */
+RT_API int rt_node_join(rt_node *node, const rt_network *network, rt_pool *pool, int buffer_count);
+/* Local. */
 RT_API void rt_node_leave(rt_node *node);
 
-/* Asks for a ring to a rank, if it is on this node, that carries `bytes` in a step. */
-RT_API void rt_node_request_ring(rt_node *node, int rank, int64_t bytes);
-/* Collective over `comm`: makes the rings within `budget` bytes a rank. If any rank cannot, all
- * leave their nodes. */
+/* The ring to (side 0) or from (side 1) a rank, or NULL if that is on another node. Before the
+ * rings are opened, a sender asks for one by raising its `capacity` and `spill_bytes`. */
+RT_API rt_ring *rt_node_ring(const rt_node *node, int side, int channel, int rank);
+/* Asks for the largest rings to every other rank of the node. */
+RT_API void rt_node_request_all_rings(const rt_node *node);
+/* Collective: makes the rings within `budget` bytes a rank. If any rank cannot, all leave their
+ * nodes. */
 RT_API int rt_node_open_rings(rt_node *node, MPI_Comm comm, int64_t budget);
-/* The ring to (side 0) or from (side 1) a rank, or NULL. */
-RT_API rt_ring *rt_node_ring(const rt_node *node, int side, int rank);
-RT_API int64_t rt_node_ring_bytes(const rt_node *node);
 
-/* Collective over `comm`: a buffer that the receivers of this rank's rings can read. NULL on
- * every rank if one cannot have it. */
+/* Collective: a buffer that the receivers of this rank's rings can read. NULL on every rank if one
+ * cannot have it. */
 RT_API void *rt_node_share_buffer(rt_node *node, MPI_Comm comm, int buffer, int64_t bytes);
 /* This rank's buffer that holds an address, and the offset in it; or RT_RING_INLINE. */
 RT_API int rt_node_find_buffer(const rt_node *node, const void *address, int64_t *offset);

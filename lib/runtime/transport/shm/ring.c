@@ -14,7 +14,7 @@ static rt_ring_slot *rt_ring_next(const rt_ring *ring) {
 }
 
 /* Reads the receiver's cache line only when the last reading is not enough. */
-static bool rt_ring_holds_at_most(rt_ring *ring, uint64_t slots) {
+RT_API bool rt_ring_holds_at_most(rt_ring *ring, uint64_t slots) {
   if (ring->used - ring->released > slots)
     ring->released = atomic_load_explicit(&ring->memory->released, memory_order_acquire);
   return ring->used - ring->released <= slots;
@@ -27,10 +27,6 @@ RT_API rt_ring_slot *rt_ring_claim(rt_ring *ring) {
 RT_API void rt_ring_publish(rt_ring *ring) {
   rt_ring_slot *slot = rt_ring_next(ring);
   atomic_store_explicit(&slot->number, ++ring->used, memory_order_release);
-}
-
-RT_API bool rt_ring_is_drained(rt_ring *ring) {
-  return rt_ring_holds_at_most(ring, 0);
 }
 
 RT_API const rt_ring_slot *rt_ring_peek(const rt_ring *ring) {

@@ -10,20 +10,17 @@
 enum { RT_RING_SLOTS = 4 };
 
 /* Where a slot says that the cells are, if not in the shared buffer of that number. */
-enum { RT_RING_INLINE = -1, RT_RING_PRIVATE = -2 };
+enum { RT_RING_INLINE = -1, RT_RING_SPILLED = -2 };
 
 typedef struct {
   _Atomic uint64_t number; /* Counts from 1; storing it publishes the slot. */
   int64_t buffer;
-  int64_t offset; /* Of the sender's whole tile in a shared buffer, or its address if private. */
+  int64_t offset; /* Of the sender's whole tile in a shared buffer, or of the cells in the spill. */
   _Alignas(RT_CACHE_LINE) char cells[];
 } rt_ring_slot;
 
 typedef struct {
   _Atomic uint64_t released;
-  _Atomic int64_t
-      readable; /* The sender's process, once the receiver has found that it may read it. */
-  int64_t probe;
   /* Neighbouring cache lines are fetched in pairs. */
   _Alignas(2 * RT_CACHE_LINE) char slots[];
 } rt_ring_memory;
@@ -34,6 +31,9 @@ typedef struct {
   int64_t capacity;        /* The bytes of cells in a slot: a multiple of the cache line. */
   uint64_t used, released; /* Slots so far; the sender's `released` may lag. */
   int neighbour;           /* The other end's place on the node. */
+  char *spill;             /* Two halves, each with room for all that a detached run sends. */
+  int64_t spill_bytes;     /* Of one half. */
+  int last_half;
 } rt_ring;
 
 RT_API int64_t rt_ring_bytes(int64_t capacity);
@@ -41,8 +41,8 @@ RT_API int64_t rt_ring_bytes(int64_t capacity);
 /* The sender's next slot, or NULL while the ring is full. */
 RT_API rt_ring_slot *rt_ring_claim(rt_ring *ring);
 RT_API void rt_ring_publish(rt_ring *ring);
-/* Whether the receiver has released every slot. */
-RT_API bool rt_ring_is_drained(rt_ring *ring);
+/* Whether the receiver has released all but so many slots. */
+RT_API bool rt_ring_holds_at_most(rt_ring *ring, uint64_t slots);
 
 /* The receiver's next slot, or NULL while the ring is empty. */
 RT_API const rt_ring_slot *rt_ring_peek(const rt_ring *ring);

@@ -7,7 +7,6 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 #include "runtime/base/pool.h"
@@ -24,47 +23,45 @@ static void *rt_find_aligned_gap(size_t bytes) {
   return gap + -(uintptr_t)gap % RT_HUGE_PAGE;
 }
 
-static bool rt_segment_map(int descriptor, int64_t bytes, rt_segment *segment) {
-  void *hint = bytes >= RT_HUGE_PAGE ? rt_find_aligned_gap((size_t)bytes) : NULL;
+static bool rt_segment_map(int descriptor, int64_t bytes, int64_t reserved, rt_segment *segment) {
+  void *hint = reserved >= RT_HUGE_PAGE ? rt_find_aligned_gap((size_t)bytes) : NULL;
   void *base = mmap(hint, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
   if (base == MAP_FAILED)
     return false;
   if (hint)
-    madvise(base, (size_t)bytes, RT_MADV_COLLAPSE);
+    madvise(base, (size_t)reserved, RT_MADV_COLLAPSE);
   *segment = (rt_segment){base, bytes};
   return true;
 }
 
 /* Reserving the pages now turns a later SIGBUS into a failure here. */
-static int rt_open_anonymous_file(int64_t bytes) {
+static int rt_open_anonymous_file(int64_t bytes, int64_t reserved) {
   struct rlimit limit;
   if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || (rlim_t)bytes > limit.rlim_cur)
     return -1;
 #ifdef MFD_CLOEXEC
   int descriptor = memfd_create("redist", MFD_CLOEXEC);
-  if (descriptor < 0 || posix_fallocate(descriptor, 0, bytes) == 0)
+  if (descriptor < 0 ||
+      (ftruncate(descriptor, bytes) == 0 && posix_fallocate(descriptor, 0, reserved) == 0))
     return descriptor;
   close(descriptor);
 #endif
   return -1;
 }
 
-RT_API bool rt_segment_create(int64_t bytes, rt_segment *segment, rt_segment_offer *offer) {
+RT_API bool rt_segment_create(int64_t bytes, int64_t reserved, rt_segment *segment,
+                              rt_segment_offer *offer) {
   *offer = (rt_segment_offer){0};
-  int descriptor = rt_open_anonymous_file(bytes);
+  int descriptor = rt_open_anonymous_file(bytes, reserved);
   if (descriptor < 0)
     return false;
   struct stat file;
-  if (fstat(descriptor, &file) != 0 || !rt_segment_map(descriptor, bytes, segment)) {
+  if (fstat(descriptor, &file) != 0 || !rt_segment_map(descriptor, bytes, reserved, segment)) {
     close(descriptor);
     return false;
   }
-  *offer = (rt_segment_offer){getpid(),
-                              descriptor,
-                              (int64_t)file.st_dev,
-                              (int64_t)file.st_ino,
-                              bytes,
-                              (int64_t)(uintptr_t)segment->base};
+  *offer = (rt_segment_offer){getpid(), descriptor, (int64_t)file.st_dev, (int64_t)file.st_ino,
+                              bytes,    reserved};
   return true;
 }
 
@@ -79,7 +76,7 @@ RT_API bool rt_segment_attach(const rt_segment_offer *offer, rt_segment *segment
   int descriptor = open(path, O_RDWR | O_CLOEXEC);
   if (descriptor < 0)
     return false;
-  bool mapped = rt_segment_map(descriptor, offer->bytes, segment);
+  bool mapped = rt_segment_map(descriptor, offer->bytes, offer->reserved, segment);
   close(descriptor);
   return mapped;
 }
@@ -93,15 +90,4 @@ RT_API void rt_segment_detach(rt_segment *segment) {
   if (segment->base)
     munmap(segment->base, (size_t)segment->bytes);
   *segment = (rt_segment){0};
-}
-
-RT_API bool rt_read_process(int64_t process, int64_t address, void *to, int64_t bytes) {
-#ifdef __linux__
-  struct iovec local = {to, (size_t)bytes}, remote = {NULL, (size_t)bytes};
-  remote.iov_base = (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
-  return process_vm_readv((pid_t)process, &local, 1, &remote, 1, 0) == bytes;
-#else
-  (void)process, (void)address, (void)to;
-  return bytes == 0;
-#endif
 }

@@ -16,19 +16,17 @@ typedef struct {
 
 /* Tells another process where to find a segment, until its owner withdraws it. */
 typedef struct {
-  int64_t process, descriptor, device, inode, bytes;
-  int64_t address; /* In the owner. */
+  int64_t process, descriptor, device, inode, bytes, reserved;
 } rt_segment_offer;
 
 enum { RT_OFFER_WORDS = sizeof(rt_segment_offer) / sizeof(int64_t) };
 
-/* Zeroed, with every page reserved. On failure, offer->bytes is 0. */
-RT_API bool rt_segment_create(int64_t bytes, rt_segment *segment, rt_segment_offer *offer);
+/* Zeroed. The first `reserved` bytes get their pages now, and the rest when they are touched. On
+ * failure, offer->bytes is 0. */
+RT_API bool rt_segment_create(int64_t bytes, int64_t reserved, rt_segment *segment,
+                              rt_segment_offer *offer);
 RT_API bool rt_segment_attach(const rt_segment_offer *offer, rt_segment *segment);
 RT_API void rt_segment_withdraw(const rt_segment_offer *offer);
 RT_API void rt_segment_detach(rt_segment *segment);
-
-/* Copies from any memory of another process, if the system permits that. */
-RT_API bool rt_read_process(int64_t process, int64_t address, void *to, int64_t bytes);
 
 #endif

@@ -5,7 +5,7 @@
  * number and shortens the necklace by a constant factor, until one run is left, whose length is the
  * answer. Both rewrites work on the rules: a rule first hands the letters at its ends to its
  * users, so that no run or pair straddles its border. */
-#include "runtime/check/signature_word.h"
+#include "runtime/transport/mpi/signature_word.h"
 
 #include <stdbool.h>
 #include <stdlib.h>

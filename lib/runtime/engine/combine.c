@@ -1,6 +1,6 @@
 /* Sums of machine numbers have vector loops. Everything else shares one loop for each kind of
  * scalar, which keeps the code that a program embeds small. */
-#include "runtime/steps/combine.h"
+#include "runtime/engine/combine.h"
 
 #include <float.h>
 #include <math.h>

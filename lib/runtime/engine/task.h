@@ -1,0 +1,27 @@
+/* One change of layout as one rank runs it. */
+#ifndef RT_TASK_H
+#define RT_TASK_H
+
+#include "runtime/copy/edges.h"
+#include "runtime/transport/mpi/signature.h"
+#include "runtime/transport/transfer.h"
+
+enum { RT_MOST_PHASES = 4 };
+
+typedef struct rt_task {
+  const redist_element *element; /* A cell of all its arrays together. */
+  int channel;
+  int phase_count; /* Transfers run in turn; those after the first work within the result. */
+  rt_transfer *phases[RT_MOST_PHASES];
+  int64_t kept_bytes; /* Copied from the source to the result first, unless the two are one. */
+  rt_edges edges;     /* The result's cells that belong to no index. They are cleared last. */
+  rt_wire_type wire;
+  struct rt_task *next;
+} rt_task;
+
+/* A task with no phase yet. It borrows the element. NULL if out of memory. */
+RT_API rt_task *rt_task_create(rt_pool *pool, const redist_element *element, int channel);
+/* Frees the datatypes of a list of tasks, connected or not. Their pool has the rest. */
+RT_API void rt_tasks_free(rt_task *tasks);
+
+#endif
