@@ -54,8 +54,19 @@ bool rd_pin_producers(rd_ir *ir, MlirOperation module) {
   return true;
 }
 
+/* Whether every annotation that says how the value is made says the same. */
+static bool is_undisputed(rd_ir *ir, MlirOperation annotation) {
+  rd_ops users = rd_users(ir, rd_operand(annotation, 0));
+  for (int i = 0; i < users.count; i++)
+    if (annotates_producer(users.items[i]) &&
+        !mlirAttributeEqual(rd_attribute(users.items[i], "layout"),
+                            rd_attribute(annotation, "layout")))
+      return false;
+  return true;
+}
+
 bool rd_settle_producers(rd_ir *ir, MlirOperation module) {
-  rd_map claimed = {.arena = ir->arena};
+  rd_map seen = {.arena = ir->arena};
   rd_ops ops = rd_nested_ops(ir, module);
   for (int i = 0; i < ops.count; i++) {
     MlirOperation op = ops.items[i];
@@ -63,9 +74,9 @@ bool rd_settle_producers(rd_ir *ir, MlirOperation module) {
     if (!annotates_producer(op))
       continue;
     MlirValue value = rd_operand(op, 0);
-    if (!has_own_producer(value) || rd_map_get(&claimed, value.ptr))
+    if (!has_own_producer(value) || rd_map_get(&seen, value.ptr) || !is_undisputed(ir, op))
       mlirOperationRemoveAttributeByName(op, rd_ref("producer"));
-    rd_map_put(&claimed, value.ptr, op.ptr);
+    rd_map_put(&seen, value.ptr, op.ptr);
   }
   return true;
 }

@@ -3,6 +3,7 @@
 
 #include "dialect/verify.h"
 #include "import/arrays/arrays.h"
+#include "import/loops/loops.h"
 #include "import/shard/shard.h"
 #include "import/shardy/shardy.h"
 #include "import/stablehlo/stablehlo.h"
@@ -25,12 +26,15 @@ static bool (*const stages[])(rd_ir *, MlirOperation) = {
     import_jax,
     /* Annotations mean what they say in their own function, so these precede inlining. */
     rd_import_shard,
+    rd_settle_producers,
     rd_verify,
     rd_inline_calls,
     rd_import_arrays,
     rd_annotate_results,
     rd_import_ports,
     rd_extend_unsigned_results,
+    rd_lower_tosa,
+    rd_lower_foralls,
     rd_lower_softmax,
     rd_lower_dynamic_elementwise_ops,
     /* Upstream's passes assume valid IR. */
@@ -41,6 +45,7 @@ static bool (*const stages[])(rd_ir *, MlirOperation) = {
     rd_lower_index_ops,
     rd_lower_upstream_ops,
     rd_lower_elementwise_ops,
+    rd_untile_loops,
     rd_lower_tensor_ops,
     rd_pin_producers,
     rd_share_subexpressions,

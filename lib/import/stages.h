@@ -22,6 +22,8 @@ bool rd_lower_elementwise_ops(rd_ir *ir, MlirOperation module);
 bool rd_lower_dynamic_elementwise_ops(rd_ir *ir, MlirOperation module);
 bool rd_lower_softmax(rd_ir *ir, MlirOperation module);
 
+/* By upstream's passes. */
+bool rd_lower_tosa(rd_ir *ir, MlirOperation module);
 /* Upstream's passes: folding, then `affine` to `arith` and named `linalg` ops to generics. */
 bool rd_fold_upstream_ops(rd_ir *ir, MlirOperation module);
 bool rd_lower_upstream_ops(rd_ir *ir, MlirOperation module);
@@ -35,7 +37,8 @@ bool rd_import_ports(rd_ir *ir, MlirOperation module);
 bool rd_extend_unsigned_results(rd_ir *ir, MlirOperation module);
 /* Keeps ops that are annotated to make different layouts from being merged as equal. */
 bool rd_pin_producers(rd_ir *ir, MlirOperation module);
-/* Undoes that, and drops `producer` where inlining or folding has left it no op of its own. */
+/* Undoes that, and drops `producer` where inlining, folding or merging has left it no op of its
+ * own. The annotation then only says in which layout its users get the value. */
 bool rd_settle_producers(rd_ir *ir, MlirOperation module);
 
 #endif

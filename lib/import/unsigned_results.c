@@ -4,6 +4,7 @@
 
 #include "import/stages.h"
 #include "ir/layouts.h"
+#include "ir/signature.h"
 
 static MlirValue zero_extended(rd_builder *builder, MlirValue value) {
   rd_ir *ir = builder->ir;
@@ -20,8 +21,7 @@ static MlirValue zero_extended(rd_builder *builder, MlirValue value) {
 }
 
 static void extend_results(rd_ir *ir, MlirOperation function) {
-  MlirBlock body = rd_body(function, 0);
-  MlirOperation end = mlirBlockGetTerminator(body);
+  MlirOperation end = mlirBlockGetTerminator(rd_body(function, 0));
   rd_builder builder = rd_before(ir, end);
   for (int i = 0; i < mlirOperationGetNumOperands(end); i++) {
     const char *name =
@@ -29,11 +29,7 @@ static void extend_results(rd_ir *ir, MlirOperation function) {
     if (name && strncmp(name, "ui", 2) == 0)
       mlirOperationSetOperand(end, i, zero_extended(&builder, rd_operand(end, i)));
   }
-  rd_types inputs = rd_types_of(ir, rd_arguments(ir, body));
-  rd_types results = rd_types_of(ir, rd_operands(ir, end));
-  rd_set_attribute(function, "function_type",
-                   mlirTypeAttrGet(mlirFunctionTypeGet(ir->context, inputs.count, inputs.items,
-                                                       results.count, results.items)));
+  rd_update_function_type(ir, function);
 }
 
 bool rd_extend_unsigned_results(rd_ir *ir, MlirOperation module) {

@@ -18,7 +18,8 @@ func.func @no_plan(%x: tensor<7xf32> {redist.layout = "[7{x}] mesh(x=2)"}) -> te
 
 // -----
 
-func.func @computed_size(%n: index) -> tensor<?xf32> {
+func.func @computed_size(%cell: tensor<index>) -> tensor<?xf32> {
+  %n = tensor.extract %cell[] : tensor<index>
   // expected-error @below {{a size of tensor<?xf32> must follow from the sizes of the arguments}}
   %0 = tensor.empty(%n) : tensor<?xf32>
   return %0 : tensor<?xf32>

@@ -10,7 +10,8 @@ typedef MlirValue rd_tensor_lowering(rd_builder *builder, MlirOperation op);
 rd_tensor_lowering rd_lower_splat, rd_lower_generate, rd_lower_from_elements, rd_lower_insert,
     rd_lower_bitcast, rd_lower_reshape, rd_lower_extract_slice, rd_lower_insert_slice, rd_lower_pad,
     rd_lower_concat, rd_lower_gather, rd_lower_scatter, rd_lower_pack, rd_lower_unpack,
-    rd_lower_collapse, rd_lower_expand, rd_lower_resource, rd_lower_alloc, rd_lower_materialize;
+    rd_lower_collapse, rd_lower_expand, rd_lower_constant, rd_lower_poison, rd_lower_alloc,
+    rd_lower_materialize;
 
 /* An offset, a size or a stride: a constant, or else a value. */
 typedef struct {
@@ -29,6 +30,8 @@ typedef struct {
 
 /* Of a tensor.extract_slice or a tensor.insert_slice. */
 rd_slice rd_slice_of(rd_ir *ir, MlirOperation op);
+/* For each dimension of the slice, the dimension of `type` that it is, or -1 if it is dropped. */
+rd_integers rd_slice_kept_dims(rd_ir *ir, const rd_slice *slice, MlirType type);
 /* Whether the slice takes all of that dimension of the tensor. */
 bool rd_slice_spans(const rd_slice *slice, int dim, MlirValue tensor);
 

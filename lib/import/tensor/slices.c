@@ -24,7 +24,7 @@ MlirValue rd_mixed_value(rd_builder *builder, rd_mixed mixed) {
 rd_slice rd_slice_of(rd_ir *ir, MlirOperation op) {
   int next = rd_op_is(op, "tensor.insert_slice") ? 2 : 1;
   rd_slice slice = {.dim_count =
-                        (int)mlirShapedTypeGetRank(mlirValueGetType(rd_operand(op, next - 1)))};
+                        (int)mlirDenseArrayGetNumElements(rd_attribute(op, "static_sizes"))};
   slice.offsets = rd_mixed_list(ir, op, "static_offsets", &next);
   slice.sizes = rd_mixed_list(ir, op, "static_sizes", &next);
   slice.strides = rd_mixed_list(ir, op, "static_strides", &next);
@@ -43,8 +43,7 @@ bool rd_slice_spans(const rd_slice *slice, int dim, MlirValue tensor) {
          rd_constant_integer(rd_operand(measure, 1), &measured) && measured == dim;
 }
 
-/* For each dimension of the slice, the dimension of `type` that it is, or -1 if it is dropped. */
-static rd_integers kept_dims(rd_ir *ir, const rd_slice *slice, MlirType type) {
+rd_integers rd_slice_kept_dims(rd_ir *ir, const rd_slice *slice, MlirType type) {
   rd_integers shape = rd_shape(ir, type), kept = {0};
   for (int d = 0, next = 0; d < slice->dim_count; d++) {
     bool is_unit = mlirValueIsNull(slice->sizes[d].value) && slice->sizes[d].constant == 1;
@@ -99,7 +98,7 @@ static MlirValue sliced_index(rd_builder *body, const rd_slice *slice, int d, in
 static MlirValue build_slice(rd_builder *builder, MlirValue tensor, const rd_slice *slice,
                              MlirType type) {
   rd_ir *ir = builder->ir;
-  rd_integers loops = kept_dims(ir, slice, type);
+  rd_integers loops = rd_slice_kept_dims(ir, slice, type);
   rd_values sizes = {0};
   bool whole = mlirTypeEqual(type, mlirValueGetType(tensor));
   for (int d = 0; d < slice->dim_count; d++) {

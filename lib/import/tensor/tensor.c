@@ -8,7 +8,7 @@ static const struct {
   const char *name;
   rd_tensor_lowering *lower;
 } lowerings[] = {
-    {"arith.constant", rd_lower_resource},
+    {"arith.constant", rd_lower_constant},
     {"bufferization.alloc_tensor", rd_lower_alloc},
     {"bufferization.materialize_in_destination", rd_lower_materialize},
     {"linalg.pack", rd_lower_pack},
@@ -27,12 +27,14 @@ static const struct {
     {"tensor.reshape", rd_lower_reshape},
     {"tensor.scatter", rd_lower_scatter},
     {"tensor.splat", rd_lower_splat},
+    {"ub.poison", rd_lower_poison},
 };
 
 static rd_tensor_lowering *lowering_of(MlirOperation op) {
   for (size_t i = 0; i < RD_COUNT(lowerings); i++)
     if (rd_op_is(op, lowerings[i].name) && mlirOperationGetNumResults(op) == 1)
-      return rd_is_tensor(rd_result(op, 0)) ? lowerings[i].lower : NULL;
+      return rd_is_tensor(rd_result(op, 0)) || rd_op_is(op, "ub.poison") ? lowerings[i].lower
+                                                                         : NULL;
   return NULL;
 }
 

@@ -60,7 +60,8 @@ int rd_unknown_rank(MlirValue value) {
 rd_size_class *rd_size_class_of(rd_sizes *sizes, MlirValue tensor, int dim) {
   rd_size_class *classes = rd_map_get(&sizes->classes, tensor.ptr);
   if (!classes) {
-    rd_integers shape = rd_shape(sizes->ir, mlirValueGetType(tensor));
+    rd_integers shape = rd_is_tensor(tensor) ? rd_shape(sizes->ir, mlirValueGetType(tensor))
+                                             : RD_INTEGERS(REDIST_DYNAMIC);
     classes = RD_NEW(sizes->ir->arena, rd_size_class, shape.count);
     int depth = depth_of(rd_defining_block(tensor));
     for (int d = 0; d < shape.count; d++)
@@ -170,6 +171,8 @@ static void tie_empty(rd_sizes *sizes, MlirOperation op) {
       bind(sizes->ir, op, rd_size_class_of(sizes, tensor, d), number);
     else if (rd_op_is(source, "redist.size"))
       bind(sizes->ir, op, rd_size_class_of(sizes, tensor, d), rd_size_parameter(source));
+    else if (mlirValueIsABlockArgument(size) && rd_map_get(&sizes->classes, size.ptr))
+      unite_dims(sizes, op, tensor, d, size, 0);
     else if (rd_is_dim_query(source, &number))
       unite_dims(sizes, op, tensor, d, rd_operand(source, 0), (int)number);
   }

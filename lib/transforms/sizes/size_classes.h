@@ -21,6 +21,7 @@ struct rd_size_claim {
 
 /* `ops` are all of the function's. False after an error. */
 bool rd_tie_sizes(rd_sizes *sizes, MlirOperation function, rd_ops ops);
+/* A scalar that is a size has the one dimension 0. */
 rd_size_class *rd_size_class_of(rd_sizes *sizes, MlirValue tensor, int dim);
 rd_size_class *rd_size_root(rd_size_class *size);
 bool rd_sizes_are_equal(rd_size_class *a, rd_size_class *b);

@@ -2,8 +2,10 @@
 #include "transforms/sizes/sizes.h"
 
 #include "ir/build.h"
+#include "ir/signature.h"
 #include "redist/layout.h"
 #include "support/checked.h"
+#include "transforms/sizes/size_arguments.h"
 #include "transforms/sizes/size_classes.h"
 
 enum { MAX_FORMULA_OPS = 256 };
@@ -20,9 +22,13 @@ static void take(numbering *numbers, int64_t extent) {
   numbers->count = rd_max(numbers->count, REDIST_SIZE(extent) + 1);
 }
 
+static int extent_count(const rd_sizes *sizes, MlirValue value) {
+  return rd_is_size_argument(sizes, value) ? 1 : rd_unknown_rank(value);
+}
+
 static void take_all(rd_sizes *sizes, rd_values values, numbering *numbers) {
   for (int i = 0; i < values.count; i++)
-    for (int d = 0; d < rd_unknown_rank(values.items[i]); d++)
+    for (int d = 0; d < extent_count(sizes, values.items[i]); d++)
       take(numbers, rd_size_class_of(sizes, values.items[i], d)->extent);
 }
 
@@ -37,7 +43,7 @@ static int64_t number_arguments(rd_sizes *sizes, rd_values arguments, rd_ops ops
   }
   int64_t next = REDIST_SIZE(0);
   for (int i = 0; i < arguments.count; i++)
-    for (int d = 0; d < rd_unknown_rank(arguments.items[i]); d++) {
+    for (int d = 0; d < extent_count(sizes, arguments.items[i]); d++) {
       rd_size_class *size = rd_size_class_of(sizes, arguments.items[i], d);
       while (rd_map_get_bytes(&numbers.taken, &next, sizeof next))
         next--;
@@ -47,16 +53,12 @@ static int64_t number_arguments(rd_sizes *sizes, rd_values arguments, rd_ops ops
   return numbers.count;
 }
 
-static bool has_64_bits(MlirValue value) {
-  MlirType type = mlirValueGetType(value);
-  return mlirTypeIsAIndex(type) ||
-         (mlirTypeIsAInteger(type) && mlirIntegerTypeGetWidth(type) == 64);
-}
-
 static MlirAffineExpr formula_of(rd_sizes *sizes, MlirValue size, int *budget) {
   MlirOperation op = rd_producer(size);
   int64_t number;
-  if (mlirOperationIsNull(op) || !has_64_bits(size) || --*budget < 0)
+  if (rd_is_size_argument(sizes, size))
+    return rd_formula_of_extent(&sizes->formulas, rd_size_class_of(sizes, size, 0)->extent);
+  if (mlirOperationIsNull(op) || !rd_has_64_bits(size) || --*budget < 0)
     return (MlirAffineExpr){NULL};
   if (rd_constant_integer(size, &number))
     return mlirAffineConstantExprGet(sizes->ir->context, number);
@@ -162,11 +164,32 @@ static void replace_dim_query(rd_sizes *sizes, MlirOperation op) {
   rd_replace(op, RD_VALUES(build_size(&builder, extent)));
 }
 
+static void replace_size_arguments(rd_sizes *sizes, MlirOperation function) {
+  rd_ir *ir = sizes->ir;
+  MlirBlock body = rd_body(function, 0);
+  for (int i = (int)mlirBlockGetNumArguments(body) - 1; i >= 0; i--) {
+    MlirValue argument = mlirBlockGetArgument(body, i);
+    if (!rd_is_size_argument(sizes, argument))
+      continue;
+    rd_builder builder = rd_before(ir, mlirBlockGetFirstOperation(body));
+    MlirValue size = build_size(&builder, rd_size_class_of(sizes, argument, 0)->extent);
+    if (!mlirTypeIsAIndex(mlirValueGetType(argument)))
+      size =
+          rd_build_value(&builder, "arith.index_cast", mlirValueGetType(argument), RD_VALUES(size));
+    mlirValueReplaceAllUsesOfWith(argument, size);
+    rd_map_put(&sizes->classes, argument.ptr, NULL);
+    mlirBlockEraseArgument(body, (unsigned)i);
+    rd_repeat_port_attributes(ir, function, RD_ARGUMENT, i, 0);
+    rd_update_function_type(ir, function);
+  }
+}
+
 bool rd_sizes_solve(rd_ir *ir, MlirOperation function, rd_sizes *sizes) {
   *sizes = (rd_sizes){.ir = ir, .classes = {.arena = ir->arena}, .claims = {.arena = ir->arena}};
   int errors = ir->error_count;
   rd_values arguments = rd_arguments(ir, rd_body(function, 0));
   rd_ops ops = rd_nested_ops(ir, function);
+  rd_find_size_arguments(sizes, ops);
   if (!rd_tie_sizes(sizes, function, ops) ||
       !rd_formulas_read(ir, function, number_arguments(sizes, arguments, ops), &sizes->formulas))
     return false;
@@ -184,6 +207,7 @@ bool rd_sizes_apply(rd_sizes *sizes, MlirOperation function) {
   for (int i = 0; i < ops.count; i++)
     if (rd_op_is(ops.items[i], "tensor.dim"))
       replace_dim_query(sizes, ops.items[i]);
+  replace_size_arguments(sizes, function);
   return ir->error_count == errors;
 }
 

@@ -140,43 +140,6 @@ func.func @short_offsets(%x: tensor<8x6xf32>) {
 // -----
 
 shard.grid @grid(shape = 2x3)
-func.func @conflict_on_argument(%x: tensor<6xf32>) {
-  %on_x = shard.sharding @grid split_axes = [[0]] : !shard.sharding
-  %on_y = shard.sharding @grid split_axes = [[1]] : !shard.sharding
-  %0 = shard.shard %x to %on_x : tensor<6xf32>
-  // expected-error @+1 {{conflicting annotations: the value is made in [6{x}] mesh(x=2, y=3), so it cannot also be made in [6{y}]}}
-  %1 = shard.shard %x to %on_y : tensor<6xf32>
-  return
-}
-
-// -----
-
-shard.grid @grid(shape = 2x3)
-func.func @conflict_on_result(%x: tensor<6xf32>) {
-  %on_x = shard.sharding @grid split_axes = [[0]] : !shard.sharding
-  %on_y = shard.sharding @grid split_axes = [[1]] : !shard.sharding
-  %e = math.exp %x : tensor<6xf32>
-  %0 = shard.shard %e to %on_x : tensor<6xf32>
-  // expected-error @+1 {{conflicting annotations}}
-  %1 = shard.shard %e to %on_y : tensor<6xf32>
-  return
-}
-
-// -----
-
-shard.grid @grid(shape = 2x3)
-func.func @conflict_in_a_row(%x: tensor<6xf32>) {
-  %on_x = shard.sharding @grid split_axes = [[0]] : !shard.sharding
-  %on_y = shard.sharding @grid split_axes = [[1]] : !shard.sharding
-  %0 = shard.shard %x to %on_x : tensor<6xf32>
-  // expected-error @+1 {{to change its layout, use annotate_for_users}}
-  %1 = shard.shard %0 to %on_y : tensor<6xf32>
-  return
-}
-
-// -----
-
-shard.grid @grid(shape = 2x3)
 func.func @nothing_to_borrow(%x: tensor<6xf32>) {
   %on_x = shard.sharding @grid split_axes = [[0]] : !shard.sharding
   %on_y = shard.sharding @grid split_axes = [[1]] : !shard.sharding

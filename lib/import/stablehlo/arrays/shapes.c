@@ -34,6 +34,14 @@ void rd_hlo_lower_constant(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *re
   (void)operands;
   MlirAttribute elements = rd_attribute(hlo->op, "value");
   MlirType type = mlirValueGetType(rd_result(hlo->op, 0));
+  /* The import of `tensor` ops knows the other ways to write a constant. */
+  if (!mlirAttributeIsNull(elements) &&
+      (mlirAttributeIsASparseElements(elements) ||
+       mlirAttributeIsADenseResourceElements(elements)) &&
+      mlirTypeEqual(mlirAttributeGetType(elements), rd_hlo_signless(type))) {
+    *results = rd_hlo_wrap(hlo, rd_build_constant(&hlo->at, elements), type);
+    return;
+  }
   if (!rd_hlo_require(hlo,
                       !mlirAttributeIsNull(elements) && mlirAttributeIsADenseElements(elements) &&
                           mlirTypeEqual(mlirAttributeGetType(elements), type),

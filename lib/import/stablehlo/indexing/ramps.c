@@ -15,7 +15,8 @@ static bool find(rd_hlo *hlo, MlirValue source, coordinates at, int depth, rd_hl
 
 static bool from_constant(rd_ir *ir, const rd_hlo_value *value, coordinates at, rd_hlo_ramp *ramp) {
   MlirAttribute cells = rd_attribute(rd_producer(value->value), "value");
-  if (!value->uniform && (value->shape.count != 1 || at.items[0].step != 0))
+  if (!value->uniform &&
+      (!mlirAttributeIsADenseElements(cells) || value->shape.count != 1 || at.items[0].step != 0))
     return false;
   *ramp =
       (rd_hlo_ramp){.start = value->uniform ? rd_integer_of(cells, -1)
