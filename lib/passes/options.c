@@ -11,6 +11,7 @@ const rd_shim_option rd_pass_option_list[] = {
     {"profile", "", "A file of the machine's figures, from redist-bench --calibrate"},
     {"remarks", "false", "Explain each change of layout at its source line"},
     {"reproducible", "false", "Make reductions give the same bits on any number of ranks"},
+    {"reassociate", "false", "Let floating-point arithmetic work on the shares of a pending sum"},
     {0}};
 
 static redist_status read_flag(const char *name, const char *value, bool *flag,
@@ -27,6 +28,8 @@ static redist_status set(rd_pass_options *options, redist_options *planner, cons
     return read_flag(name, value, &options->transform.remarks, error);
   if (strcmp(name, "reproducible") == 0)
     return read_flag(name, value, &options->reproducible, error);
+  if (strcmp(name, "reassociate") == 0)
+    return read_flag(name, value, &options->transform.reassociate, error);
   return redist_options_set(planner, name, value, error);
 }
 

@@ -51,21 +51,29 @@ static double reduction_seconds(const rd_profile *profile, redist_step_kind kind
   double on_node = share_on_node(profile, change->nominal_from->mesh, &group, &(rd_spans){0});
   double one_way = round_seconds(profile, others, tile_bytes * others / (others + 1),
                                  far_share(on_node, others, true));
-  return one_way * (kind == REDIST_STEP_REDUCE_SCATTER ? 1 : 2) +
-         tile_bytes / profile->copy_bytes_per_second;
+  return one_way * (kind == REDIST_STEP_REDUCE_SCATTER ? 1 : 2);
+}
+
+static double copy_seconds(const rd_profile *profile, redist_step_kind kind,
+                           const rd_change *change, int64_t element_bytes) {
+  const rd_traffic *traffic = &change->traffic;
+  int64_t kept = rd_step_reduces(kind) ? traffic->from_tile : traffic->to_tile - traffic->received;
+  return kind == REDIST_STEP_UPDATE_HALO
+             ? 0
+             : (double)element_bytes * (double)kept / profile->copy_bytes_per_second;
 }
 
 double rd_step_seconds(const rd_profile *profile, redist_step_kind kind, const rd_change *change,
                        int64_t element_bytes) {
   const rd_traffic *traffic = &change->traffic;
   double size = (double)element_bytes, messages = (double)traffic->messages;
+  double copy = copy_seconds(profile, kind, change, element_bytes);
   if (rd_step_reduces(kind))
-    return reduction_seconds(profile, kind, change, size * (double)traffic->from_tile);
-  int64_t kept = kind == REDIST_STEP_UPDATE_HALO ? 0 : traffic->to_tile - traffic->received;
+    return copy + reduction_seconds(profile, kind, change, size * (double)traffic->from_tile);
   double on_node =
       share_on_node(profile, change->nominal_from->mesh, &traffic->varying, &traffic->shifted);
-  double far = far_share(on_node, messages, kept > 0);
-  double copy = size * (double)kept / profile->copy_bytes_per_second;
+  double far = far_share(on_node, messages,
+                         kind != REDIST_STEP_UPDATE_HALO && traffic->to_tile > traffic->received);
   double bytes = size * (double)rd_max(traffic->received, traffic->sent);
   double rounds = log2(messages + 1);
   /* Between nodes, MPI libraries broadcast along a tree and gather by doubling. */
@@ -74,6 +82,15 @@ double rd_step_seconds(const rd_profile *profile, redist_step_kind kind, const r
   if (kind == REDIST_STEP_ALL_GATHER && far > 0)
     return copy + rounds * round_seconds(profile, 1, bytes / rounds, far);
   return copy + round_seconds(profile, messages, bytes, far);
+}
+
+rd_times rd_step_times(const rd_profile *profile, redist_step_kind kind, const rd_change *change,
+                       int64_t element_bytes) {
+  double starting = rd_step_seconds(profile, kind, change, 0);
+  double seconds = rd_step_seconds(profile, kind, change, element_bytes);
+  if (kind == REDIST_STEP_SLICE || rd_layout_overlaps(change->to))
+    seconds -= copy_seconds(profile, kind, change, element_bytes);
+  return (rd_times){starting, fmax(seconds - starting, 0)};
 }
 
 double rd_least_staged_seconds(const rd_profile *profile, const rd_change *change,

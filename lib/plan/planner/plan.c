@@ -1,12 +1,9 @@
 /* The planner's entry points. */
 #include "layout/compare.h"
 #include "layout/print.h"
-#include "plan/nominal.h"
 #include "plan/planner/estimate.h"
 #include "plan/planner/strategy.h"
 #include "support/checked.h"
-
-enum { NOMINAL_ELEMENT_BYTES = 4 };
 
 static bool can_reduce(const redist_element *element, redist_reduction reduction) {
   bool arithmetic = reduction == REDIST_SUM || reduction == REDIST_PROD;
@@ -138,15 +135,15 @@ static bool has_window(const redist_layout *layout) {
 }
 
 rd_estimate rd_estimate_change(redist_arena *arena, const redist_layout *from,
-                               const redist_layout *to, const redist_options *options) {
+                               const redist_layout *to, int64_t element_bytes,
+                               const redist_options *options) {
   rd_estimate estimate = {0};
   rd_mark mark = rd_arena_mark(arena);
-  rd_planner planner = rd_planner_for(arena, to, NOMINAL_ELEMENT_BYTES, options);
+  rd_planner planner = rd_planner_for(arena, to, element_bytes, options);
   planner.options.memory_limit = -1;
   if (rd_same_shape(from, to) && !has_window(from) && plan_from(&planner, from) && planner.best) {
     const rd_route *best = planner.best;
-    int64_t peak = best->before ? best->peak : rd_largest_tile(rd_layout_nominal(arena, to));
-    estimate = (rd_estimate){true, best->cost, best->messages, peak};
+    estimate = (rd_estimate){true, best->cost, best->starting_seconds, best->moving_seconds};
   }
   rd_arena_release(arena, mark);
   return estimate;

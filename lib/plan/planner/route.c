@@ -54,6 +54,9 @@ const rd_route *rd_route_add_change(const rd_planner *planner, const rd_route *r
   longer->messages += longer->step.messages;
   longer->peak = rd_max(route->peak, rd_max(change->traffic.from_tile, change->traffic.to_tile));
   longer->seconds += longer->step.seconds;
+  rd_times times = rd_step_times(&planner->options.profile, kind, change, planner->element_bytes);
+  longer->starting_seconds += times.starting;
+  longer->moving_seconds += times.moving;
   longer->known &= change->known;
   count_workspace(planner, longer, change);
   return longer;

@@ -11,7 +11,7 @@ typedef struct rd_route {
   int64_t lacking; /* What the busiest rank needs and does not hold before that step. */
   int step_count;
   int64_t cost, messages, peak;
-  double seconds;
+  double seconds, starting_seconds, moving_seconds; /* The last two are parts of the first. */
   int64_t buffers[2]; /* Intermediate tiles take these two in turn; in elements. */
   rd_workspace workspace;
   bool known; /* No size is left until run time. */

@@ -14,8 +14,5 @@ MlirOperation rd_hoisted_position(MlirValue value, MlirOperation user);
 bool rd_may_fault(MlirOperation op);
 /* Whether a generic spreads smaller inputs over its result, as a broadcast does. */
 bool rd_repeats_inputs(rd_ir *ir, MlirOperation op);
-/* Stops carrying tensors that a loop hands on unchanged, and lifts out what depends only on them.
- */
-void rd_hoist_invariants(rd_ir *ir, MlirOperation loop);
 
 #endif

@@ -81,6 +81,10 @@ bool rd_pin_is_shifted(const rd_pin *pin) {
   return false;
 }
 
+double rd_whole_cells(rd_graph *graph, const rd_tensor *tensor) {
+  return rd_tiling_whole(&graph->store, graph->world, tensor->dim_count, tensor->extents)->tile;
+}
+
 bool rd_sizes_are_named(const rd_tensor *tensor) {
   for (int d = 0; d < tensor->dim_count; d++)
     if (tensor->extents[d] == REDIST_DYNAMIC)

@@ -91,7 +91,7 @@ struct rd_node {
   bool live;       /* Something needs it. */
   bool unruled;    /* Some of it runs replicated for want of a rule. */
   int remake_ops;  /* If not 0, it is made anew for each reader, with this many ops. */
-  double effort;   /* For each iteration, as a share of moving one element between ranks. */
+  double effort;   /* The price of one iteration. */
   double first_work; /* On each rank, before the search. */
   double runs;       /* How often it runs. */
   const rd_annotation *annotation;
@@ -113,6 +113,7 @@ struct rd_tensor {
   const int64_t *extents;
   const redist_element *element;
   double runs;
+  bool split_by_user; /* A split flows to it from an annotation. */
   rd_pin *maker;
   rd_pins readers;
   RD_VECTOR(rd_want) wants;
@@ -144,6 +145,8 @@ bool rd_node_is_placed(const rd_node *node);
 bool rd_pin_is_shifted(const rd_pin *pin);
 /* The first pin from this one on that makes a tensor: for a reduction's start, its result. */
 const rd_pin *rd_made_after(const rd_pin *pin);
+/* At nominal sizes. */
+double rd_whole_cells(rd_graph *graph, const rd_tensor *tensor);
 /* Whether each extent is a number or a size parameter. */
 bool rd_sizes_are_named(const rd_tensor *tensor);
 

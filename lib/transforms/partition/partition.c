@@ -1,5 +1,10 @@
 /* The redist-partition pass. It works in place: tensors become tiles, steps go in before their
- * readers, and then each op is made local. */
+ * readers, and then each op is made local.
+ *
+ *   x: [8{a}, 8];  y = exp(x) on [8, 8{a}]    ->    t = all_to_all(x);  y = exp(t)
+ */
+#include "transforms/partition/partition.h"
+
 #include "dialect/dialect.h"
 #include "transforms/analysis/loops.h"
 #include "transforms/graph/record.h"
@@ -124,8 +129,7 @@ static void partition_function(rd_graph *graph) {
                                                         mlirValueGetType(tensor->value)));
   }
   stockroom *stocks = RD_NEW(graph->arena, stockroom, graph->tensors.count);
-  for (int r = 0; r < graph->reads.count; r++)
-    rd_count_reader(graph, graph->reads.items[r], rd_pin_tiling(graph->reads.items[r]), 1);
+  rd_count_readers(graph);
   for (int r = 0; r < graph->reads.count; r++)
     serve(graph, graph->reads.items[r], &stocks[graph->reads.items[r]->tensor->index]);
   for (int n = 0; n < graph->nodes.count; n++)

@@ -1,23 +1,43 @@
 /* What choices cost. */
 #include "transforms/prices/prices.h"
 
-#include "plan/options.h"
-#include "plan/planner/estimate.h"
+#include <math.h>
 
-static const double refused = 1e15;
-static const double per_collective = 4;
+#include "plan/options.h"
+
+static const double unit_bytes = 8, refused = 1e15;
+static const double per_change = 4; /* So that one step beats two that move as much. */
 static const double per_copied_element = 1.0 / 256, per_stored_element = 1.0 / 2048;
 static const double per_excess_element = 0.5;
 /* A shared halo brings corners that nobody reads, which is worth it while they are few. */
 static const double corner_allowance = 1.04;
-/* Saving work that takes less time than a collective only breaks ties. Adding such work counts
- * for more, since a whole region that repeats its work adds it many times. */
-static const double slight_work = 32768, slight_work_share = 1.0 / 256, added_work_share = 0.25;
+/* Less time than this is lost in the noise of a run, so saving it in work or in latency only breaks
+ * ties, and the bytes decide. Adding such work counts for more, since a whole region that repeats
+ * its work adds it many times. */
+static const double slight_time = 32768, slight_time_share = 1.0 / 256, added_work_share = 0.25;
 
-static double planned_traffic(rd_graph *graph, const rd_tiling *from, const rd_tiling *to) {
-  rd_estimate estimate =
-      rd_estimate_change(graph->arena, &from->layout, &to->layout, graph->options->planner);
-  return estimate.possible ? (double)estimate.cost : refused;
+static double beyond(double amount, double allowance) {
+  return amount > allowance ? amount - allowance : 0;
+}
+
+static double discounted(double time) {
+  return time * slight_time_share + beyond(time, slight_time);
+}
+
+rd_traffic_price rd_price_of_estimate(const rd_graph *graph, rd_estimate estimate) {
+  if (!estimate.possible)
+    return (rd_traffic_price){refused, refused};
+  double per_second =
+      rd_options_or_defaults(graph->options->planner).profile.copy_bytes_per_second / unit_bytes;
+  double price = per_change + discounted(estimate.starting_seconds * per_second) +
+                 estimate.moving_seconds * per_second;
+  return (rd_traffic_price){(double)estimate.cost, estimate.cost ? fmin(price, refused / 2) : 0};
+}
+
+static rd_traffic_price planned_traffic(rd_graph *graph, int64_t element_bytes,
+                                        const rd_tiling *from, const rd_tiling *to) {
+  return rd_price_of_estimate(graph, rd_estimate_change(graph->arena, &from->layout, &to->layout,
+                                                        element_bytes, graph->options->planner));
 }
 
 static const rd_tiling *without_partial(rd_store *store, const rd_tiling *tiling, int index) {
@@ -45,33 +65,30 @@ const rd_tiling *rd_waypoint(rd_graph *graph, const rd_tiling *from, const rd_ti
   if (to->layout.partial_count == 0)
     return NULL;
   int missing = missing_partial(from, to);
-  if (missing < 0 && planned_traffic(graph, from, to) < refused)
+  if (missing < 0 && planned_traffic(graph, 1, from, to).price < refused)
     return NULL;
   return without_partial(&graph->store, to, missing < 0 ? 0 : missing);
 }
 
-double rd_change_traffic(rd_graph *graph, const rd_tiling *from, const rd_tiling *to) {
+rd_traffic_price rd_change_traffic(rd_graph *graph, const rd_tensor *tensor, const rd_tiling *from,
+                                   const rd_tiling *to) {
   if (from == to)
-    return 0;
-  const rd_tiling *key[] = {from, to};
-  const double *known = rd_map_get_bytes(&graph->changes, (const void *)key, sizeof key);
+    return (rd_traffic_price){0};
+  const uintptr_t key[] = {(uintptr_t)from, (uintptr_t)to, (uintptr_t)tensor->element->size};
+  const rd_traffic_price *known = rd_map_get_bytes(&graph->changes, key, sizeof key);
   if (known)
     return *known;
   const rd_tiling *waypoint = rd_waypoint(graph, from, to);
-  double traffic =
-      waypoint ? rd_change_traffic(graph, from, waypoint) : planned_traffic(graph, from, to);
-  rd_map_put_bytes(&graph->changes, (const void *)key, sizeof key,
-                   RD_COPY(graph->arena, double, &traffic, 1));
+  rd_traffic_price traffic = waypoint ? rd_change_traffic(graph, tensor, from, waypoint)
+                                      : planned_traffic(graph, tensor->element->size, from, to);
+  rd_map_put_bytes(&graph->changes, key, sizeof key,
+                   RD_COPY(graph->arena, rd_traffic_price, &traffic, 1));
   return traffic;
 }
 
-/* Packing costs by the element and the network by the byte. */
+/* Local work costs partly by the element and partly by the byte. */
 static double weight(const rd_tensor *tensor) {
   return ((double)tensor->element->size + 4) / 8;
-}
-
-static double beyond(double amount, double allowance) {
-  return amount > allowance ? amount - allowance : 0;
 }
 
 static double excess(const rd_graph *graph, const rd_tensor *tensor, const rd_tiling *tiling) {
@@ -83,22 +100,17 @@ static double storage(const rd_graph *graph, const rd_tensor *tensor, const rd_t
          (tiling->tile * per_stored_element + excess(graph, tensor, tiling) * per_excess_element);
 }
 
-static double communication(const rd_tensor *tensor, double traffic) {
-  return traffic > 0 ? weight(tensor) * traffic + per_collective : 0;
+double rd_tile_price(const rd_graph *graph, const rd_tensor *tensor, const rd_tiling *tiling) {
+  return tiling->tile * per_copied_element + storage(graph, tensor, tiling);
 }
 
-double rd_change_price(rd_graph *graph, const rd_tensor *tensor, const rd_tiling *from,
-                       const rd_tiling *to) {
-  return communication(tensor, rd_change_traffic(graph, from, to)) + to->tile * per_copied_element +
-         storage(graph, tensor, to);
-}
-
-bool rd_one_change_is_better(rd_graph *graph, const rd_tiling *from, const rd_tiling *a,
-                             const rd_tiling *b, const rd_tiling *both) {
-  double apart = rd_change_traffic(graph, from, a) + rd_change_traffic(graph, from, b);
+bool rd_one_change_is_better(rd_graph *graph, const rd_tensor *tensor, const rd_tiling *from,
+                             const rd_tiling *a, const rd_tiling *b, const rd_tiling *both) {
+  double apart = rd_change_traffic(graph, tensor, from, a).price +
+                 rd_change_traffic(graph, tensor, from, b).price;
   double saved_copy = (a->tile + b->tile - both->tile) * per_copied_element;
-  return rd_change_traffic(graph, from, both) <=
-         apart * corner_allowance + per_collective + saved_copy;
+  return rd_change_traffic(graph, tensor, from, both).price <=
+         apart * corner_allowance + saved_copy;
 }
 
 static double folded_blocks(const rd_node *node, const rd_choice *choice) {
@@ -117,24 +129,32 @@ static double work(const rd_node *node, const rd_choice *choice) {
   return choice->fold == RD_FOLD_RELAYED ? amount * folded_blocks(node, choice) : amount;
 }
 
-/* How many times over the node itself moves each result. */
-static double fold_traffic(const rd_node *node, const rd_choice *choice) {
+/* How many all-reduces of each result the node's own communication amounts to. */
+static double fold_rounds(const rd_node *node, const rd_choice *choice) {
   if (choice->folded.count == 0 || choice->fold == RD_FOLD_PENDING)
     return 0;
   if (choice->fold == RD_FOLD_TREE)
-    return 2;
-  return folded_blocks(node, choice) * (choice->fold == RD_FOLD_RELAYED ? 2 : 1);
+    return 1;
+  return folded_blocks(node, choice) / (choice->fold == RD_FOLD_RELAYED ? 1 : 2);
 }
 
-double rd_choice_price(const rd_graph *graph, const rd_node *node, const rd_choice *choice) {
-  double amount = work(node, choice), moves = fold_traffic(node, choice);
-  double price = amount * slight_work_share + beyond(amount, slight_work) +
-                 beyond(amount, node->first_work) * added_work_share;
+static double all_reduce_price(rd_graph *graph, const rd_choice *choice, const rd_pin *result) {
+  const rd_tiling *made = choice->tilings[result->index];
+  rd_draft shares = rd_draft_of(made);
+  for (int p = 0; p < choice->folded.count; p++)
+    shares.partials[shares.partial_count++] = (redist_partial){choice->folded.items[p], REDIST_SUM};
+  return rd_change_traffic(graph, result->tensor, rd_tiling_of_draft(&graph->store, &shares), made)
+      .price;
+}
+
+double rd_choice_price(rd_graph *graph, const rd_node *node, const rd_choice *choice) {
+  double amount = work(node, choice), rounds = fold_rounds(node, choice);
+  double price = discounted(amount) + beyond(amount, node->first_work) * added_work_share;
   for (int s = 0; s < node->pins.count; s++) {
     const rd_pin *pin = node->pins.items[s];
     if (pin->makes)
       price += storage(graph, pin->tensor, choice->tilings[s]) +
-               communication(pin->tensor, moves * choice->tilings[s]->tile);
+               (rounds > 0 ? rounds * all_reduce_price(graph, choice, pin) : 0);
   }
   if (node->transposes)
     price += weight(node->pins.items[0]->tensor) * choice->work->tile;
@@ -148,7 +168,7 @@ bool rd_choice_is_dear(const rd_graph *graph, const rd_node *node, const rd_choi
   for (int s = 0; s < node->pins.count; s++)
     if (excess(graph, node->pins.items[s]->tensor, choice->tilings[s]) > 0)
       return true;
-  return work(node, choice) > slight_work || fold_traffic(node, choice) > 0;
+  return work(node, choice) > slight_time || fold_rounds(node, choice) > 0;
 }
 
 /* Small tiles, and those up to the largest of the first choices, cost no memory that matters. */

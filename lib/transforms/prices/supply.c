@@ -27,6 +27,11 @@ void rd_count_reader(rd_graph *graph, const rd_pin *pin, const rd_tiling *tiling
     tensor->wants.items[w] = tensor->wants.items[--tensor->wants.count];
 }
 
+void rd_count_readers(rd_graph *graph) {
+  for (int r = 0; r < graph->reads.count; r++)
+    rd_count_reader(graph, graph->reads.items[r], rd_pin_tiling(graph->reads.items[r]), 1);
+}
+
 static bool is_inside(const rd_cut *cut) {
   return !cut->readers || rd_reach_is_inside(cut->reach, cut->readers->dim.extent, cut->dim.extent);
 }
@@ -60,8 +65,8 @@ static const rd_cut *united_cut(rd_store *store, const rd_cut *a, const rd_cut *
 }
 
 /* A tiling that covers both, if it is no dearer than the two. */
-static const rd_tiling *united(rd_graph *graph, const rd_tiling *made, const rd_tiling *a,
-                               const rd_tiling *b) {
+static const rd_tiling *united(rd_graph *graph, const rd_tensor *tensor, const rd_tiling *made,
+                               const rd_tiling *a, const rd_tiling *b) {
   rd_draft draft = rd_draft_of(a);
   for (int d = 0; d < draft.dim_count; d++) {
     draft.cuts[d] = united_cut(&graph->store, a->cuts[d], b->cuts[d]);
@@ -69,14 +74,15 @@ static const rd_tiling *united(rd_graph *graph, const rd_tiling *made, const rd_
       return NULL;
   }
   const rd_tiling *both = rd_tiling_of_draft(&graph->store, &draft);
-  return rd_one_change_is_better(graph, made, a, b, both) ? both : NULL;
+  return rd_one_change_is_better(graph, tensor, made, a, b, both) ? both : NULL;
 }
 
-static int add_window(rd_graph *graph, const rd_tiling *made, rd_supply *supply, rd_leg leg) {
+static int add_window(rd_graph *graph, const rd_tensor *tensor, const rd_tiling *made,
+                      rd_supply *supply, rd_leg leg) {
   int last = supply->legs.count - 1;
   for (int l = last; leg.flexible && l >= 0 && l > last - MERGE_TRIES; l--) {
     rd_leg *other = &supply->legs.items[l];
-    const rd_tiling *both = other->flexible ? united(graph, made, other->to, leg.to) : NULL;
+    const rd_tiling *both = other->flexible ? united(graph, tensor, made, other->to, leg.to) : NULL;
     if (both) {
       other->to = both;
       return l;
@@ -107,12 +113,14 @@ static void add_plain(rd_graph *graph, rd_supply *supply, const rd_tiling *made,
   legs[at] = (rd_leg){made, to, false};
 }
 
-static void choose_sources(rd_graph *graph, rd_supply *supply, int plain_count) {
+static void choose_sources(rd_graph *graph, const rd_tensor *tensor, rd_supply *supply,
+                           int plain_count) {
   rd_leg *legs = supply->legs.items;
   for (int l = 1; l < supply->legs.count; l++)
     for (int s = 0; s < l && s < plain_count && s < SOURCE_TRIES; s++)
-      if (legs[s].to != legs[l].to && rd_change_traffic(graph, legs[s].to, legs[l].to) <
-                                          rd_change_traffic(graph, legs[l].from, legs[l].to))
+      if (legs[s].to != legs[l].to &&
+          rd_change_traffic(graph, tensor, legs[s].to, legs[l].to).price <
+              rd_change_traffic(graph, tensor, legs[l].from, legs[l].to).price)
         legs[l].from = legs[s].to;
 }
 
@@ -135,10 +143,11 @@ void rd_find_supply(rd_graph *graph, const rd_tensor *tensor, const rd_tiling *m
   for (int w = 0; w < tensor->wants.count; w++) {
     rd_leg leg = {made, supply->served.items[w], tensor->wants.items[w].flexible};
     bool needed = leg.to->overlaps && leg.to != made;
-    RD_PUSH(graph->arena, &supply->leg_of, needed ? add_window(graph, made, supply, leg) : -1);
+    RD_PUSH(graph->arena, &supply->leg_of,
+            needed ? add_window(graph, tensor, made, supply, leg) : -1);
   }
   for (int w = 0; w < tensor->wants.count; w++)
     if (supply->leg_of.items[w] >= 0)
       supply->served.items[w] = supply->legs.items[supply->leg_of.items[w]].to;
-  choose_sources(graph, supply, plain_count);
+  choose_sources(graph, tensor, supply, plain_count);
 }

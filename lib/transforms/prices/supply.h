@@ -16,6 +16,8 @@ typedef struct {
   rd_integers leg_of;                  /* Working space. */
 } rd_supply;
 
+/* Lists each tensor's wants, once every node has a choice. */
+void rd_count_readers(rd_graph *graph);
 /* Adds `change` readers of the tiling at that pin to its tensor's wants. */
 void rd_count_reader(rd_graph *graph, const rd_pin *pin, const rd_tiling *tiling, int change);
 int rd_find_want(const rd_pin *pin, const rd_tiling *tiling);

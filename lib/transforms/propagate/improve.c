@@ -72,8 +72,9 @@ static bill bill_of(search *state, const rd_tensor *tensor) {
   rd_find_supply(state->graph, tensor, rd_pin_tiling(tensor->maker), &state->supply);
   for (int l = 0; l < state->supply.legs.count; l++) {
     rd_leg leg = state->supply.legs.items[l];
-    total.price += tensor->runs * rd_change_price(state->graph, tensor, leg.from, leg.to);
-    total.traffic += tensor->runs * rd_change_traffic(state->graph, leg.from, leg.to);
+    rd_traffic_price traffic = rd_change_traffic(state->graph, tensor, leg.from, leg.to);
+    total.price += tensor->runs * (traffic.price + rd_tile_price(state->graph, tensor, leg.to));
+    total.traffic += tensor->runs * traffic.price;
   }
   state->budget -= (int64_t)(state->graph->changes.count - estimates) * PER_ESTIMATE;
   return total;
@@ -312,6 +313,7 @@ static bool run_round(search *state) {
 }
 
 void rd_improve(rd_graph *graph) {
+  rd_count_readers(graph);
   bool any_free = false;
   for (int n = 0; n < graph->nodes.count; n++)
     any_free |= is_free(graph->nodes.items[n]);
@@ -320,8 +322,6 @@ void rd_improve(rd_graph *graph) {
   search state = {.graph = graph,
                   .bills = RD_NEW(graph->arena, bill, graph->tensors.count),
                   .moved_in = RD_NEW(graph->arena, int, graph->nodes.count)};
-  for (int r = 0; r < graph->reads.count; r++)
-    rd_count_reader(graph, graph->reads.items[r], rd_pin_tiling(graph->reads.items[r]), 1);
   rd_set_baseline(graph);
   for (int t = 0; t < graph->tensors.count; t++)
     state.bills[t] = bill_of(&state, graph->tensors.items[t]);

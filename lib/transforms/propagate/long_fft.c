@@ -1,8 +1,13 @@
-/* Finds the FFTs that would gather, and has them factored. */
+/* An FFT along a split dimension would gather, if no other dimension can take over the split. It is
+ * rewritten as shorter ones, which leave room for that:
+ *
+ *   fft([4096{x}])    ->    fft([64, 64{x}], 0);  twiddle and transpose;  fft([64, 64{x}], 0)
+ */
 #include "transforms/propagate/long_fft.h"
 
 #include "support/checked.h"
 #include "transforms/graph/choice.h"
+#include "transforms/propagate/spread.h"
 #include "transforms/rewrite/factored_fft.h"
 
 static int dimension_of(const rd_node *fft) {
@@ -63,16 +68,15 @@ static const rd_tiling *gathered_tiling(const rd_graph *graph) {
 }
 
 /* No split has flowed past such an FFT, so those in the middle of a chain follow the ends. */
-bool rd_factor_long_ffts(const rd_graph *graph) {
-  const rd_tiling *tiling = gathered_tiling(graph);
+void rd_factor_long_ffts(rd_ir *ir, MlirOperation function) {
+  const rd_graph *graph = rd_first_choices_near(ir, function, "redist.fft");
+  const rd_tiling *tiling = graph ? gathered_tiling(graph) : NULL;
   if (!tiling)
-    return false;
+    return;
   double blocks = 1;
   for (int d = 0; d < tiling->layout.dim_count; d++)
     blocks *= tiling->cuts[d]->blocks;
-  bool any = false;
   for (int n = 0; n < graph->nodes.count; n++)
     if (is_static_fft(graph->nodes.items[n]) && !has_room_for(graph->nodes.items[n], tiling))
-      any |= rd_factor_fft(graph->ir, graph->nodes.items[n]->op, (int64_t)blocks);
-  return any;
+      rd_factor_fft(ir, graph->nodes.items[n]->op, (int64_t)blocks);
 }

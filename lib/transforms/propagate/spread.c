@@ -4,6 +4,7 @@
 
 #include "transforms/graph/candidates.h"
 #include "transforms/prices/prices.h"
+#include "transforms/rules/build.h"
 
 typedef struct {
   rd_graph *graph;
@@ -13,10 +14,6 @@ typedef struct {
   int64_t priority;
   bool elementwise_only;
 } spreading;
-
-static double size_of(rd_graph *graph, const rd_tensor *tensor) {
-  return rd_tiling_whole(&graph->store, graph->world, tensor->dim_count, tensor->extents)->tile;
-}
 
 static bool is_elementwise(const rd_node *node) {
   for (int s = 0; s < node->pins.count; s++) {
@@ -87,8 +84,8 @@ static void pull(spreading *state, const rd_pin *pin) {
 static void transpose_split(spreading *state, const rd_pin *pin) {
   rd_node *node = pin->node;
   const rd_tiling *hint = state->hints[pin->tensor->index];
-  if (!hint ||
-      size_of(state->graph, pin->tensor) * (double)pin->tensor->element->size <= RD_SLIGHT_BYTES)
+  if (!hint || rd_whole_cells(state->graph, pin->tensor) * (double)pin->tensor->element->size <=
+                   RD_SLIGHT_BYTES)
     return;
   for (int d = 0; d < pin->tensor->dim_count; d++)
     for (int p = 0; node->loops.items[d].whole && p < hint->cuts[d]->dim.part_count; p++) {
@@ -116,7 +113,7 @@ static void pull_all(spreading *state, rd_node *node) {
   for (bool first = true;; first = false) {
     double size = -1;
     for (int s = 0; s < node->pins.count; s++) {
-      double own = size_of(state->graph, node->pins.items[s]->tensor);
+      double own = rd_whole_cells(state->graph, node->pins.items[s]->tensor);
       if (own > size && (first || own < above))
         size = own;
     }
@@ -124,7 +121,7 @@ static void pull_all(spreading *state, rd_node *node) {
       return;
     for (int s = 0; s < node->pins.count; s++) {
       const rd_tensor *tensor = node->pins.items[s]->tensor;
-      if (state->hints[tensor->index] && size_of(state->graph, tensor) == size)
+      if (state->hints[tensor->index] && rd_whole_cells(state->graph, tensor) == size)
         pull(state, node->pins.items[s]);
     }
     above = size;
@@ -212,4 +209,19 @@ void rd_spread(rd_graph *graph) {
     if (rd_node_is_placed(node) && !node->choice)
       node->choice = rd_choice_start(graph, node, graph->meshes.items[0]);
   }
+  for (int t = 0; t < graph->tensors.count; t++) {
+    rd_tensor *tensor = graph->tensors.items[t];
+    tensor->split_by_user = state.hints[t] && state.hints[t]->tile < rd_whole_cells(graph, tensor);
+  }
+}
+
+rd_graph *rd_first_choices_near(rd_ir *ir, MlirOperation function, const char *op_name) {
+  rd_ops ops = rd_nested_ops(ir, function);
+  bool found = false;
+  for (int i = 0; i < ops.count; i++)
+    found |= rd_op_is(ops.items[i], op_name);
+  rd_graph *graph = found ? rd_graph_survey(ir, function) : NULL;
+  if (graph)
+    rd_spread(graph);
+  return graph;
 }

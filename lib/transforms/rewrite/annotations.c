@@ -1,4 +1,7 @@
-/* What annotations say beyond their own values: about producers, arguments and results. */
+/* What annotations say beyond their own values: about producers, arguments and results.
+ *
+ *   f(x) { y = annotate(x, A);  return annotate(exp(y), B) }    ->    f(x: A) -> B { ... }
+ */
 #include "transforms/rewrite/annotations.h"
 
 static const char *const annotation_fields[] = {"layout", "open", "priorities", "replicated"};

@@ -1,4 +1,4 @@
-/* What annotations say beyond their own values: about producers, arguments and results. */
+/* The pass redist-bind-annotations. */
 #ifndef RD_TRANSFORMS_ANNOTATIONS_H
 #define RD_TRANSFORMS_ANNOTATIONS_H
 

@@ -279,15 +279,14 @@ static void try_to_widen(rd_ir *ir, rd_sizes *sizes, MlirOperation update) {
                                              inserts ? rd_operand(update, 0) : (MlirValue){NULL}));
 }
 
-bool rd_widen_interiors(rd_ir *ir, MlirOperation function) {
+void rd_widen_interiors(rd_ir *ir, MlirOperation function) {
   rd_sizes sizes;
   if (!rd_sizes_solve(ir, function, &sizes))
-    return false;
+    return;
   /* Backwards, and with nothing destroyed until the end, so that `sizes` knows every operand. */
   rd_ops ops = rd_nested_ops(ir, function);
   for (int i = ops.count - 1; i >= 0; i--)
     if (is_update(ir, ops.items[i]))
       try_to_widen(ir, &sizes, ops.items[i]);
   rd_remove_dead_ops(ir, function);
-  return true;
 }

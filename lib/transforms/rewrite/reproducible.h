@@ -1,4 +1,4 @@
-/* Reductions whose bits do not depend on the layout. */
+/* The pass redist-make-reproducible: reductions whose bits do not depend on the layout. */
 #ifndef RD_TRANSFORMS_REPRODUCIBLE_H
 #define RD_TRANSFORMS_REPRODUCIBLE_H
 

@@ -165,7 +165,8 @@ static const redist_mesh *find_world(rd_graph *graph) {
   return line_mesh(graph, ranks);
 }
 
-rd_graph *rd_graph_build(rd_ir *ir, MlirOperation function, const rd_transform_options *options) {
+static rd_graph *build(rd_ir *ir, MlirOperation function, const rd_transform_options *options,
+                       bool names_sizes) {
   rd_graph *graph = RD_NEW(ir->arena, rd_graph, 1);
   *graph = (rd_graph){.ir = ir, .arena = ir->arena, .options = options, .function = function};
   graph->tensor_of = graph->bodies = graph->choices = graph->changes = graph->plans =
@@ -175,7 +176,8 @@ rd_graph *rd_graph_build(rd_ir *ir, MlirOperation function, const rd_transform_o
   graph->reproducible = !mlirAttributeIsNull(
       rd_attribute(mlirOperationGetParentOperation(function), "redist.reproducible"));
   int errors = ir->error_count;
-  if (!rd_sizes_solve(ir, function, &graph->sizes) || !rd_sizes_apply(&graph->sizes, function))
+  if (!rd_sizes_solve(ir, function, &graph->sizes) ||
+      (names_sizes && !rd_sizes_apply(&graph->sizes, function)))
     return NULL;
   MlirBlock body = rd_body(function, 0);
   MlirOperation terminator = mlirBlockGetTerminator(body);
@@ -193,6 +195,15 @@ rd_graph *rd_graph_build(rd_ir *ir, MlirOperation function, const rd_transform_o
     RD_PUSH(ir->arena, &graph->meshes, line_mesh(graph, 1));
   graph->world = find_world(graph);
   return graph;
+}
+
+rd_graph *rd_graph_build(rd_ir *ir, MlirOperation function, const rd_transform_options *options) {
+  return build(ir, function, options, true);
+}
+
+rd_graph *rd_graph_survey(rd_ir *ir, MlirOperation function) {
+  static const rd_transform_options defaults = {0};
+  return build(ir, function, &defaults, false);
 }
 
 rd_ops rd_global_functions(rd_ir *ir, MlirOperation module) {

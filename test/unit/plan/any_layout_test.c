@@ -34,7 +34,7 @@ static void check_change(const redist_layout *from, const redist_layout *to,
   const redist_plan *plan = NULL;
   redist_status status =
       redist_plan_change(arena, from, to, element_of("i32"), options, &plan, NULL);
-  rd_estimate estimate = rd_estimate_change(arena, from, to, options);
+  rd_estimate estimate = rd_estimate_change(arena, from, to, 4, options);
   assert_int_equal(estimate.possible, status == REDIST_OK);
   if (status == REDIST_UNSUPPORTED && options->strategy == RD_STRATEGY_COLLECTIVES)
     return;

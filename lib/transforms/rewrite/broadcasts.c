@@ -1,0 +1,40 @@
+/* Each reader of a broadcast gets its own copy, so that only the small operand ever changes layout:
+ *
+ *   b = broadcast(v);  f(b);  g(b)    ->    f(broadcast(v));  g(broadcast(v))
+ */
+#include "transforms/rewrite/broadcasts.h"
+
+#include "ir/build.h"
+#include "transforms/analysis/loops.h"
+
+enum { MAX_BROADCAST_COPIES = 8 };
+
+static bool is_broadcast(rd_ir *ir, MlirOperation op) {
+  MlirBlock body = rd_body(op, 0);
+  MlirOperation first = mlirBlockGetFirstOperation(body);
+  if (mlirOperationGetNumOperands(op) != 2 || !rd_op_is(first, "linalg.yield") ||
+      !mlirValueEqual(rd_operand(first, 0), mlirBlockGetArgument(body, 0)) ||
+      !rd_is_tensor(rd_operand(op, 0)))
+    return false;
+  return rd_repeats_inputs(ir, op);
+}
+
+static void unshare_broadcast(rd_ir *ir, MlirOperation broadcast) {
+  MlirValue value = rd_result(broadcast, 0);
+  rd_ops users = rd_users(ir, value);
+  for (int u = 1; u < users.count && users.count <= MAX_BROADCAST_COPIES; u++) {
+    MlirOperation copy = mlirOperationClone(broadcast);
+    rd_builder builder = rd_after(ir, broadcast);
+    rd_insert(&builder, copy);
+    MlirOpOperand use = mlirValueGetFirstUse(value);
+    mlirOperationSetOperand(mlirOpOperandGetOwner(use), mlirOpOperandGetOperandNumber(use),
+                            rd_result(copy, 0));
+  }
+}
+
+void rd_unshare_broadcasts(rd_ir *ir, MlirOperation function) {
+  rd_ops ops = rd_nested_ops(ir, function);
+  for (int i = ops.count - 1; i >= 0; i--)
+    if (rd_op_is(ops.items[i], "linalg.generic") && is_broadcast(ir, ops.items[i]))
+      unshare_broadcast(ir, ops.items[i]);
+}
