@@ -127,7 +127,7 @@ void rd_warn_of_whole_tensors(rd_graph *graph) {
   bool *explained = RD_NEW(graph->arena, bool, graph->tensors.count);
   for (int t = 0; t < graph->tensors.count; t++) {
     const rd_tensor *tensor = graph->tensors.items[t];
-    if (may_be_large(tensor) && rd_node_is_placed(tensor->maker->node))
+    if (rd_node_is_placed(tensor->maker->node) && may_be_large(tensor))
       warn_if_whole(graph, tensor, &supply, explained);
   }
   for (int n = 0; n < graph->nodes.count; n++)
