@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 
 import lit.formats
 
@@ -43,7 +44,15 @@ config.available_features.update(filter(shutil.which, ["clang-22", "smpirun", "g
 # Long or large tests run only when asked for, as in `lit -D huge`.
 config.available_features.update({"huge", "thorough"} & set(globals()["lit_config"].params))
 
+# The tests of redist.jax run with this Python, if it has JAX.
+jax_python = os.environ.get("REDIST_JAX_PYTHON", config.python)
+for feature, modules in [("jax", ["jax"]), ("jax-mpi4py", ["jax", "mpi4py"])]:
+    probe = f"import importlib.util as u; exit(not all(map(u.find_spec, {modules})))"
+    if subprocess.run([jax_python, "-c", probe]).returncode == 0:
+        config.available_features.add(feature)
+
 config.substitutions += [
+    ("%jax", f"env PYTHONPATH={config.build_root}/lib/python JAX_PLATFORMS=cpu {jax_python}"),
     ("%python", config.python),
     ("%build", config.build_root),
     ("%root", config.source_root),

@@ -28,6 +28,38 @@ bool rd_ir_run(MlirOperation module, bool (*body)(rd_ir *, MlirOperation, void *
   return status == REDIST_OK;
 }
 
+static MlirOperation enclosing_function(MlirOperation op) {
+  while (!mlirOperationIsNull(op) && !rd_op_is(op, "func.func"))
+    op = mlirOperationGetParentOperation(op);
+  return op;
+}
+
+/* Null if there is none. */
+static MlirOperation first_call(rd_ir *ir, MlirOperation function) {
+  MlirOperation module = mlirOperationGetParentOperation(function);
+  rd_ops ops = mlirOperationIsNull(module) ? (rd_ops){0} : rd_nested_ops(ir, module);
+  MlirStringRef name = mlirStringAttrGetValue(rd_attribute(function, "sym_name"));
+  for (int i = 0; i < ops.count; i++)
+    if (rd_op_is(ops.items[i], "func.call") &&
+        mlirStringRefEqual(name,
+                           mlirFlatSymbolRefAttrGetValue(rd_attribute(ops.items[i], "callee"))))
+      return ops.items[i];
+  return (MlirOperation){NULL};
+}
+
+/* JAX's helper functions have no lines of their own, so an error in one names a call of it. */
+static MlirLocation with_callers(rd_ir *ir, MlirOperation op, int most) {
+  MlirLocation location = mlirOperationGetLocation(op);
+  MlirOperation function = enclosing_function(op);
+  if (most == 0 || mlirLocationIsACallSite(location) || mlirOperationIsNull(function) ||
+      rd_function_is_public(function))
+    return location;
+  MlirOperation call = first_call(ir, function);
+  return mlirOperationIsNull(call)
+             ? location
+             : mlirLocationCallSiteGet(location, with_callers(ir, call, most - 1));
+}
+
 RD_PRINTF(4, 0)
 static void report(rd_ir *ir, MlirOperation op, MlirDiagnosticSeverity severity, const char *format,
                    va_list values) {
@@ -35,7 +67,9 @@ static void report(rd_ir *ir, MlirOperation op, MlirDiagnosticSeverity severity,
     return;
   rd_text message = {.arena = ir->arena};
   rd_text_vprintf(&message, format, values);
-  rd_shim_emit(mlirOperationGetLocation(op), severity, rd_text_string(&message));
+  enum { MOST_TRACED_ERRORS = 20, MOST_CALLERS = 8 }; /* Each is a search of the module. */
+  bool traced = severity == MlirDiagnosticError && ir->error_count < MOST_TRACED_ERRORS;
+  rd_shim_emit(with_callers(ir, op, traced ? MOST_CALLERS : 0), severity, rd_text_string(&message));
 }
 
 bool rd_op_error(rd_ir *ir, MlirOperation op, const char *format, ...) {
