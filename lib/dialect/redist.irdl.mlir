@@ -226,6 +226,11 @@ irdl.dialect @redist {
     %result = irdl.base "!builtin.tensor"
     irdl.results(result: %result)
   }
+  irdl.operation @copy {
+    %tile = irdl.base "!builtin.tensor"
+    irdl.operands(input: %tile)
+    irdl.results(result: %tile)
+  }
   irdl.operation @size {
     %result = irdl.is index
     %index = irdl.base "#builtin.integer"

@@ -1,5 +1,5 @@
 include(RedistEmbed)
-redist_library(emit redist_dialect)
+redist_library(emit redist_schedule)
 
 # Everything that a generated program may need to have pasted in.
 file(GLOB_RECURSE runtime CONFIGURE_DEPENDS ../runtime/*.[ch] ../kernels/*.[ch] ../runner/*.[ch])

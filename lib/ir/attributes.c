@@ -5,6 +5,10 @@ MlirAttribute rd_attribute(MlirOperation op, const char *name) {
   return mlirOperationGetAttributeByName(op, rd_ref(name));
 }
 
+bool rd_has_attribute(MlirOperation op, const char *name) {
+  return !mlirAttributeIsNull(rd_attribute(op, name));
+}
+
 void rd_set_attribute(MlirOperation op, const char *name, MlirAttribute value) {
   if (mlirAttributeIsNull(value))
     mlirOperationRemoveAttributeByName(op, rd_ref(name));

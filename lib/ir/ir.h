@@ -75,6 +75,7 @@ bool rd_function_is_public(MlirOperation function);
 
 /* Finds properties too. Null when absent. */
 MlirAttribute rd_attribute(MlirOperation op, const char *name);
+bool rd_has_attribute(MlirOperation op, const char *name);
 void rd_set_attribute(MlirOperation op, const char *name, MlirAttribute value);
 /* An integer or boolean attribute. */
 int64_t rd_integer_of(MlirAttribute attribute, int64_t otherwise);

@@ -31,6 +31,13 @@
 #define RT_LARGE_KERNEL static RT_CLONED __attribute__((optimize("O3")))
 #endif
 
+/* Before a loop whose trips do not depend on each other, although two pointers may be equal. */
+#ifdef __clang__
+#define RT_INDEPENDENT
+#else
+#define RT_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
 #define RT_BITCAST(to_type, from_type, value)                                                      \
   (((union {                                                                                       \
      from_type from;                                                                               \

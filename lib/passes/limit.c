@@ -1,19 +1,22 @@
-/* A stage sees one tile or one change at a time, and only the emitter knows what a whole function
- * needs. So the stage is tried on copies, ever more thriftily, and the emitter measures each. */
+/* A stage sees one tile or one change at a time, and only its schedule knows what a whole function
+ * needs. So the stage is tried on copies, ever more thriftily, and each is scheduled. */
 #include "passes/limit.h"
 
 #include <mlir-c/Diagnostics.h>
+#include <stdio.h>
 
-#include "emit/workspace.h"
+#include "dialect/verify.h"
 #include "ir/build.h"
 #include "plan/options.h"
+#include "schedule/form/attributes.h"
+#include "schedule/schedule.h"
 
 typedef struct {
   rd_stage_function *stage, *rest;
   const rd_transform_options *options;
   int64_t aim; /* The limit that the stage is given; -1 for none. */
-  rd_workspace needed;
-  MlirLocation function; /* The one that needs it. */
+  rd_excess excess;
+  char message[4096]; /* Of that, whose own goes with the trial's arena. */
 } trial;
 
 static bool run_with_aim(rd_ir *ir, MlirOperation module, const rd_transform_options *options,
@@ -30,7 +33,7 @@ static void record_limit(rd_ir *ir, MlirOperation module, int64_t limit) {
   rd_ops functions = rd_functions(ir, module);
   for (int i = 0; i < functions.count; i++)
     if (rd_function_is_public(functions.items[i]))
-      rd_set_attribute(functions.items[i], "redist.memory_limit", rd_i64_attribute(ir, limit));
+      rd_set_attribute(functions.items[i], RD_MEMORY_LIMIT, rd_i64_attribute(ir, limit));
 }
 
 static bool try_on_copy(rd_ir *ir, MlirOperation copy, void *data) {
@@ -40,7 +43,11 @@ static bool try_on_copy(rd_ir *ir, MlirOperation copy, void *data) {
       (self->rest && !run_with_aim(ir, copy, self->options, self->rest, 0)))
     return false;
   record_limit(ir, copy, self->options->planner->memory_limit);
-  return rd_measure_workspace(ir, copy, &self->needed, &self->function);
+  if (!rd_verify(ir, copy) || !rd_try_schedules(ir, copy, &self->excess))
+    return false;
+  if (self->excess.message)
+    snprintf(self->message, sizeof self->message, "%s", self->excess.message);
+  return true;
 }
 
 /* Any other fault counts as a fit, so that the real run, or the translator, reports it. */
@@ -48,7 +55,7 @@ static bool fits(MlirOperation module, trial *self) {
   MlirOperation copy = mlirOperationClone(module);
   bool measured = rd_ir_run(copy, try_on_copy, self);
   mlirOperationDestroy(copy);
-  return !measured || rd_workspace_least(self->needed) <= self->options->planner->memory_limit;
+  return !measured || !self->excess.message;
 }
 
 bool rd_run_within_limit(rd_ir *ir, MlirOperation module, const rd_transform_options *options,
@@ -70,10 +77,8 @@ bool rd_run_within_limit(rd_ir *ir, MlirOperation module, const rd_transform_opt
   }
   /* Only these two come out the same under another limit, so only their figures are sure. */
   const trial *best = &trials[FREE];
-  if (rd_workspace_least(trials[THRIFTY].needed) < rd_workspace_least(best->needed))
+  if (trials[THRIFTY].excess.least_limit < best->excess.least_limit)
     best = &trials[THRIFTY];
-  redist_error error;
-  rd_workspace_refuse(best->needed, limit, &error);
-  mlirEmitError(best->function, error.message);
+  mlirEmitError(best->excess.location, best->message);
   return false;
 }

@@ -6,6 +6,7 @@
 #include "transforms/transforms.h"
 
 typedef struct {
+  const char *pass; /* The name of the one that has them. */
   rd_transform_options transform;
   bool reproducible;
 } rd_pass_options;

@@ -19,7 +19,9 @@ static redist_status create_instance(redist_arena *arena, const rd_pass *pass,
                                      const char *const *values, void **state, redist_error *error) {
   instance *self = *state = RD_NEW(arena, instance, 1);
   *self = (instance){.arena = arena, .pass = pass};
-  return rd_pass_options_read(arena, pass->takes_options ? values : NULL, &self->options, error);
+  RD_TRY(rd_pass_options_read(arena, pass->takes_options ? values : NULL, &self->options, error));
+  self->options.pass = pass->name;
+  return REDIST_OK;
 }
 
 static redist_status create_guarded(redist_arena *arena, const rd_pass *pass,

@@ -6,6 +6,7 @@
 #include "import/import.h"
 #include "passes/limit.h"
 #include "passes/normalize.h"
+#include "schedule/schedule.h"
 #include "transforms/rewrite/reproducible.h"
 
 static bool import(rd_ir *ir, MlirOperation module, const rd_pass_options *options) {
@@ -37,14 +38,29 @@ static bool partition(rd_ir *ir, MlirOperation module, const rd_pass_options *op
 }
 
 static bool normalize(rd_ir *ir, MlirOperation module, const rd_pass_options *options) {
-  return rd_verify(ir, module) &&
+  return rd_verify(ir, module) && rd_check_unscheduled(ir, module, options->pass) &&
          (!rd_is_per_rank(module) ||
           rd_run_within_limit(ir, module, &options->transform, rd_normalize, NULL));
 }
 
 static bool verify(rd_ir *ir, MlirOperation module, const rd_pass_options *options) {
   (void)options;
-  return rd_verify(ir, module);
+  return rd_verify(ir, module) && rd_verify_schedules(ir, module);
+}
+
+static bool is_sound_per_rank_form(rd_ir *ir, MlirOperation module, const char *pass) {
+  if (rd_is_per_rank(module))
+    return rd_verify(ir, module);
+  return rd_op_error(ir, module, "%s needs the per-rank form: run --redist-pipeline first", pass);
+}
+
+static bool schedule(rd_ir *ir, MlirOperation module, const rd_pass_options *options) {
+  return is_sound_per_rank_form(ir, module, options->pass) && rd_schedule_module(ir, module);
+}
+
+static bool schedule_in_part(rd_ir *ir, MlirOperation module, const rd_pass_options *options) {
+  return is_sound_per_rank_form(ir, module, options->pass) &&
+         rd_schedule_by_pass(ir, module, options->pass);
 }
 
 const rd_pass rd_passes[] = {
@@ -54,4 +70,18 @@ const rd_pass rd_passes[] = {
     {"redist-partition", "Write one rank's program, with its steps", partition, true, true},
     {"redist-normalize", "Merge runs of steps and put them in normal form", normalize, true, false},
     {"redist-verify", "Check layouts against types and ops", verify, false, true},
+    {"redist-schedule", "Decide kernels, their order and their memory, for C", schedule, false,
+     false},
+    {"redist-simplify-tiles", "Turn splats into fills, and drop unread tiles", schedule_in_part,
+     false, false},
+    {"redist-match-products", "Make contractions calls of BLAS", schedule_in_part, false, false},
+    {"redist-fold-transposes", "Have steps store their tiles transposed", schedule_in_part, false,
+     false},
+    {"redist-embed-halos", "Make tiles inside their halos", schedule_in_part, false, false},
+    {"redist-fuse", "Mark the tiles that their readers compute", schedule_in_part, false, false},
+    {"redist-order-loops", "Order each kernel's loops", schedule_in_part, false, false},
+    {"redist-assign-buffers", "Give tiles buffers, in place where that is safe", schedule_in_part,
+     false, false},
+    {"redist-assign-slots", "Place buffers in the workspace and in results", schedule_in_part,
+     false, false},
     {0}};

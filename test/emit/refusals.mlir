@@ -1,6 +1,7 @@
 // What cannot be translated is reported in full, and no file is touched.
 // RUN: rm -rf %t && split-file --leading-lines %s %t && cd %t && echo old > out.c
 // RUN: not redist-translate ops.mlir -o out.c --header out.h 2>&1 | FileCheck %s --check-prefix=OPS
+// RUN: not redist-translate size.mlir -o out.c 2>&1 | FileCheck %s --check-prefix=SIZE
 // RUN: not redist-translate core.mlir -o out.c 2>&1 | FileCheck %s --check-prefix=CORE
 // RUN: not redist-translate step.mlir -o out.c 2>&1 | FileCheck %s --check-prefix=STEP
 // RUN: not redist-translate limit.mlir -o out.c 2>&1 | FileCheck %s --check-prefix=LIMIT
@@ -27,14 +28,18 @@ module attributes {redist.version = 1} {
     %0 = math.exp %x : f8E5M2
     return %0 : f8E5M2
   }
-  // OPS: ops.mlir:[[@LINE+1]]:3: error: each unknown extent needs the number of its size
-  func.func @unnumbered(%x: tensor<?xf32, "[?] mesh(x=2)">) {
-    return
-  }
   func.func @sizes() -> index {
     // OPS: ops.mlir:[[@LINE+1]]:10: error: a function has at most 65536 size parameters
     %0 = "redist.size"() {index = 2000000000} : () -> index
     return %0 : index
+  }
+}
+
+//--- size.mlir
+module attributes {redist.version = 1} {
+  // SIZE: size.mlir:[[@LINE+1]]:3: error: each unknown extent needs the number of its size
+  func.func @unnumbered(%x: tensor<?xf32, "[?] mesh(x=2)">) {
+    return
   }
 }
 

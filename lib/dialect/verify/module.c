@@ -44,6 +44,7 @@ static const rule rules[] = {
     {"redist.size", rd_check_size, accept},
     {"redist.update_halo", rd_check_halo_update, rd_check_step},
     {"redist.empty", NULL, accept},
+    {"redist.copy", NULL, accept},
     {"redist.global_index", NULL, rd_check_index_map},
     {"redist.local_index", NULL, rd_check_index_map},
 };

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "dialect/dialect.h"
+#include "dialect/transposed.h"
 #include "dialect/verify/checks.h"
 #include "ir/generic.h"
 #include "layout/compare.h"
@@ -112,9 +113,12 @@ bool rd_check_step(rd_verifier *self, MlirOperation op) {
                        rd_type_text(ir, from), rd_type_text(ir, to));
   redist_step_kind kind;
   rd_is_step(op, &kind);
+  const redist_layout *target = rd_step_target(ir, op);
+  if (!target)
+    return false;
   redist_error error;
-  return redist_step_check(ir->arena, kind, rd_tile_layout(self, op, rd_operand(op, 0)),
-                           rd_tile_layout(self, op, rd_result(op, 0)), NULL, &error) == REDIST_OK ||
+  return redist_step_check(ir->arena, kind, rd_tile_layout(self, op, rd_operand(op, 0)), target,
+                           NULL, &error) == REDIST_OK ||
          rd_op_error(ir, op, "%s: %s", name, error.message);
 }
 

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "emit/file/amalgam.h"
 #include "emit/file/interface.h"
+#include "emit/text/amalgam.h"
 #include "runtime/base/api.h"
 
 static const char shared_header[] = "runtime/program/generated.h";

@@ -2,7 +2,7 @@
 #ifndef RD_EMIT_FILES_H
 #define RD_EMIT_FILES_H
 
-#include "emit/function.h"
+#include "emit/state/function.h"
 
 /* Both need module->program to be complete. */
 const char *rd_header_text(rd_module *module);

@@ -139,7 +139,7 @@ void rd_declare_interface(rd_function *function, rd_code *code) {
 static void define_plan(const rd_function *function, rd_code *code) {
   rd_open(code, "struct %s_plan", function->prefix);
   rd_line(code, "rt_context *context;");
-  rd_line(code, "rt_tile tiles[%d];", function->layouts.count);
+  rd_line(code, "rt_tile tiles[%d];", function->schedule->layouts.count);
   if (function->sizes.count)
     rd_line(code, "int64_t sizes[%d];", function->sizes.count);
   for (int i = 0; i < function->members.count; i++)
@@ -159,8 +159,8 @@ static const char *define_body(rd_function *function, rd_code *code) {
   declare_state(code);
   rd_line(code, "if (rt_is_idle(context))");
   rd_line(code, "  return RT_OK;");
-  for (int i = 0; i < function->buffers.count; i++) {
-    const rd_buffer *buffer = function->buffers.items[i];
+  for (int i = 0; i < function->schedule->buffers.count; i++) {
+    const rd_buffer *buffer = function->schedule->buffers.items[i];
     const char *type = rd_memory_type(function->module, buffer->tile->element);
     if (buffer->slot >= 0)
       rd_line(code, "%s *%s = rt_slot(context, %d);", type, buffer->name, buffer->slot);
@@ -223,7 +223,7 @@ static void define_create(rd_function *function, rd_code *code) {
   if (set_up)
     rd_line(code, "status = %s(made);", set_up);
   rd_close(code);
-  if (function->memory_limit >= 0) {
+  if (function->schedule->memory_limit >= 0) {
     rd_line(code, "if (status == RT_OK)");
     rd_line(code, "  status = rt_check_memory_limit(context);");
   }

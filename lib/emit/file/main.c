@@ -1,7 +1,7 @@
 /* Wraps each public function as an rt_entry; the runtime does the rest. */
 #include "emit/file/main.h"
 
-#include "emit/function.h"
+#include "emit/state/function.h"
 
 static const char *emit_create(rd_module *module, const rd_function *function) {
   rd_code *code = &module->program;
@@ -53,7 +53,7 @@ static const char *emit_entry(rd_module *module, const rd_function *function) {
 static void check_results(rd_module *module, const rd_function *function) {
   for (int r = 0; r < function->result_count; r++) {
     int index = function->ports.items[function->argument_count + r].layout_index;
-    const redist_layout *layout = function->layouts.items[index];
+    const redist_layout *layout = function->schedule->layouts.items[index];
     for (int d = 0; d < layout->dim_count; d++)
       if (layout->dims[d].window.stride != 0)
         rd_op_error(module->ir, function->op,

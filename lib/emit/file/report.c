@@ -50,10 +50,10 @@ static json_t *ports_report(const rd_function *function, int first, int count) {
 
 static int64_t least_ranks(const rd_function *function) {
   int64_t ranks = 1;
-  for (int i = 0; i < function->meshes.count; i++) {
-    if (!rd_mesh_is_static(function->meshes.items[i]))
+  for (int i = 0; i < function->schedule->meshes.count; i++) {
+    if (!rd_mesh_is_static(function->schedule->meshes.items[i]))
       return -1;
-    ranks = rd_max(ranks, redist_mesh_span(function->meshes.items[i]));
+    ranks = rd_max(ranks, redist_mesh_span(function->schedule->meshes.items[i]));
   }
   return ranks;
 }
@@ -68,13 +68,13 @@ static json_t *function_report(const rd_function *function) {
   }
   for (int i = 0; i < function->module->libraries.count; i++)
     json_array_append_new(libraries, json_string(function->module->libraries.items[i]));
-  return json_pack("{si ss so sb so si so so so so so}", "version", REPORT_VERSION, "name",
-                   function->prefix, "cost", count_or_null(function->cost), "cost_is_exact", exact,
-                   "ranks", count_or_null(least_ranks(function)), "sizes", function->size_count,
-                   "slot_bytes", count_or_null(function->slot_bytes), "libraries", libraries,
-                   "arguments", ports_report(function, 0, function->argument_count), "results",
-                   ports_report(function, function->argument_count, function->result_count),
-                   "steps", steps);
+  return json_pack(
+      "{si ss so sb so si so so so so so}", "version", REPORT_VERSION, "name", function->prefix,
+      "cost", count_or_null(function->cost), "cost_is_exact", exact, "ranks",
+      count_or_null(least_ranks(function)), "sizes", function->size_count, "slot_bytes",
+      count_or_null(function->schedule->slot_bytes), "libraries", libraries, "arguments",
+      ports_report(function, 0, function->argument_count), "results",
+      ports_report(function, function->argument_count, function->result_count), "steps", steps);
 }
 
 static int append_json(const char *bytes, size_t length, void *text) {

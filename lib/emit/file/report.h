@@ -2,7 +2,7 @@
 #ifndef RD_EMIT_REPORT_H
 #define RD_EMIT_REPORT_H
 
-#include "emit/function.h"
+#include "emit/state/function.h"
 
 const char *rd_report(const rd_module *module);
 

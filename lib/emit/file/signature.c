@@ -14,7 +14,7 @@ rd_port_description rd_describe_port(const rd_function *function, int port) {
   return (rd_port_description){
       .name = name ? name : info->name,
       .element = rd_element_string(arena, info->element),
-      .layout = rd_layout_string(arena, function->layouts.items[info->layout_index]),
+      .layout = rd_layout_string(arena, function->schedule->layouts.items[info->layout_index]),
       .element_bytes = info->element->size,
       .donated_to =
           rd_integer_of(rd_port_attribute(function->op, side, index, "redist.donated_to"), -1)};

@@ -3,7 +3,7 @@
 #ifndef RD_EMIT_SIGNATURE_H
 #define RD_EMIT_SIGNATURE_H
 
-#include "emit/function.h"
+#include "emit/state/function.h"
 
 /* As a redist_port. */
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef RD_EMIT_SIZES_H
 #define RD_EMIT_SIZES_H
 
-#include "emit/function.h"
+#include "emit/state/function.h"
 
 /* Settles the function's numbers of sizes. Call it once the body has been translated. */
 void rd_translate_sizes(rd_function *function);

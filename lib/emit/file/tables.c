@@ -7,12 +7,6 @@
 #include "emit/text/types.h"
 #include "layout/print.h"
 
-const char *rd_describe_layout(const rd_function *function, const redist_layout *layout) {
-  redist_arena *arena = function->arena;
-  return rd_quote_text(arena, function->meshes.count == 1 ? rd_layout_short_string(arena, layout)
-                                                          : rd_layout_string(arena, layout));
-}
-
 /* "min_unsigned" becomes REDIST_<group>MIN_UNSIGNED. */
 static const char *enumerator(redist_arena *arena, const char *group, const char *name) {
   char *upper = rd_string(arena, name, strlen(name));
@@ -141,8 +135,8 @@ static void write_layouts(rd_function *function, rd_code *code) {
   rd_map written = {.arena = function->arena};
   rd_code table = rd_code_start(function->arena, 0);
   rd_open(&table, "static const redist_layout %s_layouts[] =", function->prefix);
-  for (int k = 0; k < function->layouts.count; k++) {
-    const redist_layout *layout = function->layouts.items[k];
+  for (int k = 0; k < function->schedule->layouts.count; k++) {
+    const redist_layout *layout = function->schedule->layouts.items[k];
     const char *mesh = mesh_table(function, code, &written, layout->mesh);
     rd_comment(&table, "%d: %s", k, rd_describe_layout(function, layout));
     rd_line(&table, "%s,", layout_literal(function->arena, layout, mesh));
@@ -176,8 +170,8 @@ void rd_write_tables(rd_function *function, rd_code *code) {
     const rd_port_info *port = &function->ports.items[i];
     RD_PUSH(arena, &ports, array_literal(function, port->layout_index, port->element));
   }
-  for (int i = 0; i < function->buffers.count; i++) {
-    const rd_buffer *buffer = function->buffers.items[i];
+  for (int i = 0; i < function->schedule->buffers.count; i++) {
+    const rd_buffer *buffer = function->schedule->buffers.items[i];
     if (buffer->slot < 0)
       continue;
     const char *array = array_literal(function, buffer->tile->layout_index, buffer->tile->element);
@@ -191,17 +185,19 @@ void rd_write_tables(rd_function *function, rd_code *code) {
   rd_open(code, "static const rt_program %s_program =", function->prefix);
   rd_line(code, ".size_count = %d, .computed_count = %d,", function->sizes.count,
           function->sizes.count - function->size_count);
-  rd_line(code, ".layout_count = %d, .layouts = %s_layouts,", function->layouts.count,
+  rd_line(code, ".layout_count = %d, .layouts = %s_layouts,", function->schedule->layouts.count,
           function->prefix);
   rd_line(code, ".argument_count = %d, .result_count = %d, .ports = %s,", function->argument_count,
           function->result_count, port_table);
+  rd_integers times = function->schedule->port_times;
+  rd_line(code, ".port_times = %s,", rd_array_literal(arena, "int", times.items, times.count));
   rd_line(code, ".step_count = %d, .steps = %s,", function->steps.count, step_table);
   rd_line(code, ".buffer_count = %d, .slot_count = %d, .buffers = %s,", buffers.count,
-          function->slot_count, buffer_table);
-  if (function->memory_limit >= 0)
-    rd_line(code, ".memory_limit = %" PRId64 ", %s,", function->memory_limit,
-            function->scratch_bytes < 0
+          function->schedule->slot_count, buffer_table);
+  if (function->schedule->memory_limit >= 0)
+    rd_line(code, ".memory_limit = %" PRId64 ", %s,", function->schedule->memory_limit,
+            function->schedule->scratch_bytes < 0
                 ? ".staging_bytes = REDIST_MIN_STAGING_BYTES"
-                : rd_format(arena, ".scratch_bytes = %" PRId64, function->scratch_bytes));
+                : rd_format(arena, ".scratch_bytes = %" PRId64, function->schedule->scratch_bytes));
   rd_close_with(code, "};");
 }

@@ -1,4 +1,4 @@
-/* The public entry: a module in the per-rank form in, three texts out. */
+/* The public entry: a module in the per-rank form, scheduled or not, in; three texts out. */
 #include "redist/translate.h"
 
 #include <string.h>
@@ -7,14 +7,14 @@
 #include "dialect/host_code.h"
 #include "dialect/stored.h"
 #include "dialect/verify.h"
+#include "emit/file/body.h"
 #include "emit/file/files.h"
 #include "emit/file/interface.h"
 #include "emit/file/main.h"
+#include "emit/file/prefixes.h"
 #include "emit/file/report.h"
-#include "emit/ops/body.h"
-#include "emit/prepare.h"
-#include "emit/text/names.h"
-#include "emit/workspace.h"
+#include "emit/ops/table.h"
+#include "schedule/schedule.h"
 
 struct redist_translator {
   redist_arena *arena;
@@ -89,6 +89,7 @@ static rd_module start_module(rd_ir *ir, MlirOperation op) {
   return (rd_module){.ir = ir,
                      .arena = arena,
                      .op = op,
+                     .emit_op = rd_emit_by_table,
                      .names = {.arena = arena},
                      .type_names = {.arena = arena},
                      .element_tables = {.arena = arena},
@@ -120,39 +121,9 @@ static void write_program(rd_module *module) {
 static bool translate_bodies(rd_module *module, const char *prefix) {
   rd_require(module, "runtime/program/tile.h");
   rd_name_functions(module, prefix);
-  for (int i = 0; i < module->functions.count; i++) {
-    rd_prepare_tiles(module->ir, module->functions.items[i]->op);
+  for (int i = 0; i < module->functions.count; i++)
     rd_translate_body(module->functions.items[i]);
-  }
   return module->ir->error_count == 0;
-}
-
-static bool check_memory_limits(const rd_module *module) {
-  for (int i = 0; i < module->functions.count; i++) {
-    const rd_function *function = module->functions.items[i];
-    if (function->memory_limit < 0 ||
-        rd_workspace_least(function->workspace) <= function->memory_limit)
-      continue;
-    redist_error error;
-    rd_workspace_refuse(function->workspace, function->memory_limit, &error);
-    rd_op_error(module->ir, function->op, "%s", error.message);
-  }
-  return module->ir->error_count == 0;
-}
-
-bool rd_measure_workspace(rd_ir *ir, MlirOperation op, rd_workspace *workspace,
-                          MlirLocation *location) {
-  rd_module module = start_module(ir, op);
-  if (!find_functions(&module) || !rd_verify(ir, op) || !translate_bodies(&module, ""))
-    return false;
-  for (int i = 0; i < module.functions.count; i++) {
-    const rd_function *function = module.functions.items[i];
-    if (i == 0 || rd_workspace_least(function->workspace) > rd_workspace_least(*workspace)) {
-      *workspace = function->workspace;
-      *location = mlirOperationGetLocation(function->op);
-    }
-  }
-  return true;
 }
 
 static bool translate(rd_ir *ir, MlirOperation op, void *data) {
@@ -169,10 +140,10 @@ static bool translate(rd_ir *ir, MlirOperation op, void *data) {
     return rd_op_error(ir, module.functions.items[0]->op,
                        "the module has no redist.version, so it is not in the per-rank form: run "
                        "redist-opt --redist-pipeline on it first");
-  if (!mlirOperationVerify(op) || !rd_verify(ir, op))
+  if (!mlirOperationVerify(op) || !rd_verify(ir, op) || !rd_schedule_module(ir, op))
     return false;
 
-  if (!translate_bodies(&module, settings->prefix) || !check_memory_limits(&module))
+  if (!translate_bodies(&module, settings->prefix))
     return false;
   module.links_runtime = settings->links_runtime;
   write_program(&module);
@@ -191,7 +162,7 @@ static bool translate(rd_ir *ir, MlirOperation op, void *data) {
 redist_status redist_translate(const redist_translator *translator, MlirModule module,
                                const redist_translation **translation, redist_error *error) {
   request asked = {.translator = translator, .translation = translation, .error = error};
-  /* Preparation rewrites the IR. */
+  /* Scheduling rewrites the IR. */
   MlirOperation copy = mlirOperationClone(mlirModuleGetOperation(module));
   bool translated = rd_ir_run(copy, translate, &asked);
   mlirOperationDestroy(copy);

@@ -1,14 +1,9 @@
 /* The extents of tiles and loops, and the offsets of cells, as C. */
+#include "emit/kernel/extents.h"
+
 #include <string.h>
 
-#include "emit/forms.h"
-#include "emit/kernel/kernel.h"
-
-int64_t rd_loop_size(const rd_function *function, const rd_generic *generic, int loop) {
-  int dim = 0;
-  const rd_access *range = rd_loop_range(generic, loop, &dim);
-  return range ? rd_tile_of(function, range->value)->shape.items[dim] : REDIST_DYNAMIC;
-}
+#include "schedule/form/generics.h"
 
 const char *rd_loop_extent(rd_scope *scope, const rd_generic *generic, int loop) {
   int dim = 0;

@@ -1,8 +1,9 @@
 /* Ops that give indices and sizes, or one element of a tile. */
+#include "emit/kernel/indices.h"
+
 #include <inttypes.h>
 
 #include "emit/kernel/kernel.h"
-#include "emit/ops/ops.h"
 #include "support/checked.h"
 
 enum { MAX_SIZE_PARAMETERS = 1 << 16 }; /* As in layouts. */
@@ -14,7 +15,7 @@ static bool is_plain_block(const redist_dim *dim) {
 
 const char *rd_global_index(rd_scope *scope, int layout_index, int dim, const char *local) {
   redist_arena *arena = scope->module->arena;
-  const redist_dim *along = &scope->function->layouts.items[layout_index]->dims[dim];
+  const redist_dim *along = &scope->function->schedule->layouts.items[layout_index]->dims[dim];
   if (!is_plain_block(along))
     return rd_format(arena, "rt_global_index(&%s, %d, %s)", rd_tile_state(scope, layout_index), dim,
                      local);
@@ -25,7 +26,7 @@ const char *rd_global_index(rd_scope *scope, int layout_index, int dim, const ch
 
 const char *rd_local_index(rd_scope *scope, int layout_index, int dim, const char *global) {
   redist_arena *arena = scope->module->arena;
-  if (!is_plain_block(&scope->function->layouts.items[layout_index]->dims[dim]))
+  if (!is_plain_block(&scope->function->schedule->layouts.items[layout_index]->dims[dim]))
     return rd_format(arena, "rt_local_index(&%s, %d, %s)", rd_tile_state(scope, layout_index), dim,
                      global);
   rd_require(scope->module, "kernels/scalar.h");
@@ -40,7 +41,7 @@ static void emit_conversion(rd_scope *scope, MlirOperation op,
       rd_layout_of_attribute(scope->module->ir, op, rd_attribute(op, "layout"));
   if (layout)
     rd_define_result(scope, op,
-                     convert(scope, rd_layout_index(scope->function, layout),
+                     convert(scope, rd_layout_index(scope->function->schedule, layout),
                              (int)rd_integer_of(rd_attribute(op, "dimension"), 0),
                              rd_scalar(scope, rd_operand(op, 0))));
 }

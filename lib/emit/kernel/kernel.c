@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-#include "emit/buffers.h"
-#include "emit/forms.h"
 #include "emit/text/types.h"
+#include "schedule/form/generics.h"
+#include "schedule/memory/ports.h"
 
 /* From this many points on, a kernel is worth the compile time of RT_LARGE_KERNEL. */
 enum { LARGE_KERNEL = 1 << 14, MOST_SOURCES = 4 };
@@ -34,43 +34,13 @@ rd_kernel *rd_kernel_begin(rd_scope *run, MlirOperation op) {
   return kernel;
 }
 
-static rd_parameter *parameter_of(rd_kernel *kernel, rd_parameter wanted) {
-  rd_parameter *parameter = rd_map_get_bytes(&kernel->names, wanted.name, strlen(wanted.name));
-  if (!parameter) {
-    parameter = RD_COPY(kernel->function->arena, rd_parameter, &wanted, 1);
-    rd_map_put_bytes(&kernel->names, wanted.name, strlen(wanted.name), parameter);
-    RD_PUSH(kernel->function->arena, &kernel->parameters, parameter);
-  }
-  return parameter;
-}
-
-const char *rd_kernel_parameter(rd_kernel *kernel, const char *type, const char *name,
-                                const char *argument) {
-  return parameter_of(kernel, (rd_parameter){.type = type, .name = name, .argument = argument})
-      ->name;
-}
-
-const char *rd_kernel_output(rd_kernel *kernel, rd_tile *tile) {
+const char *rd_kernel_output(rd_kernel *kernel, const rd_tile *tile) {
   rd_module *module = kernel->function->module;
-  rd_parameter output = {
-      .type = rd_format(module->arena, "%s *", rd_memory_type(module, tile->element)),
-      .name = rd_format(module->arena, "out%d", (int)mlirOpResultGetResultNumber(tile->value)),
-      .output = tile};
-  return parameter_of(kernel, output)->name;
-}
-
-void rd_kernel_store_over_input(rd_kernel *kernel, rd_tile *tile, const char *offset) {
-  for (int i = 0; i < kernel->parameters.count; i++) {
-    rd_parameter *parameter = kernel->parameters.items[i];
-    if (parameter->input && !parameter->same_as && parameter->offset &&
-        strcmp(parameter->offset, offset) == 0 && rd_same_size(parameter->input->tile, tile) &&
-        rd_may_overwrite(kernel->function, kernel->op, parameter->input)) {
-      parameter->same_as = rd_kernel_output(kernel, tile);
-      rd_hold(parameter->input, tile);
-      return;
-    }
-  }
-  rd_store_fresh(kernel->function, kernel->op, tile);
+  const char *type = rd_format(module->arena, "%s *", rd_memory_type(module, tile->element));
+  const char *name =
+      rd_format(module->arena, "out%d", (int)mlirOpResultGetResultNumber(tile->value));
+  return rd_add_parameter(kernel,
+                          (rd_parameter){type, name, tile->buffer->name, tile->buffer, true});
 }
 
 static const char *load(rd_scope *scope, const rd_tile *tile, const char *const *subscripts) {
@@ -79,13 +49,7 @@ static const char *load(rd_scope *scope, const rd_tile *tile, const char *const 
   if (scope->kernel) {
     const char *type =
         rd_format(module->arena, "const %s *", rd_memory_type(module, tile->element));
-    rd_parameter *input = parameter_of(
-        scope->kernel,
-        (rd_parameter){
-            .type = type, .name = name, .argument = name, .input = tile->buffer, .offset = offset});
-    if (input->offset && strcmp(input->offset, offset) != 0)
-      input->offset = NULL;
-    RD_PUSH(module->arena, &scope->kernel->loads, (rd_load){tile, subscripts});
+    rd_add_parameter(scope->kernel, (rd_parameter){type, name, name, tile->buffer, false});
   }
   const char *cell = rd_format(module->arena, "%s[%s]", name, offset);
   return rd_define(scope, tile->element, rd_from_memory(module, tile->element, cell));
@@ -117,13 +81,31 @@ static const char **yield_values(rd_scope *body, MlirOperation op) {
   return values;
 }
 
+/* Sets the indices of the loops that reduce to their nth point. False if there are not so many. */
+static bool find_term(redist_arena *arena, const rd_generic *generic, int64_t n,
+                      const char **loops) {
+  for (int loop = generic->loop_count - 1; loop >= 0; loop--)
+    if (generic->reduces[loop]) {
+      loops[loop] = rd_integer_literal(arena, n % rd_loop_size(generic, loop));
+      n /= rd_loop_size(generic, loop);
+    }
+  return n == 0;
+}
+
+/* A map has one term, and a reduction that is fused a few. */
 static const char *compute(rd_scope *scope, const rd_tile *tile, const char *const *subscripts) {
+  redist_arena *arena = scope->module->arena;
   MlirOperation op = rd_producer(tile->value);
   rd_generic generic = rd_generic_read(scope->module->ir, op);
-  const char **loops = rd_loops_at(scope->module->arena, &generic, subscripts);
+  const char **loops = rd_loops_at(arena, &generic, subscripts), *total = NULL;
   note_source(scope->kernel, op);
-  rd_scope body = enter_body(scope, op, &generic, loops, generic.input_count + 1);
-  return yield_values(&body, op)[0];
+  for (int64_t n = 0; find_term(arena, &generic, n, loops); n++) {
+    rd_scope body = enter_body(scope, op, &generic, loops, generic.input_count + !total);
+    if (total)
+      rd_bind(&body, mlirBlockGetArgument(rd_body(op, 0), generic.input_count), total);
+    total = yield_values(&body, op)[0];
+  }
+  return total;
 }
 
 const char *rd_tile_element(rd_scope *scope, const rd_tile *tile, const char *const *subscripts) {
@@ -168,22 +150,48 @@ static bool is_large(const rd_kernel *kernel) {
   return points >= LARGE_KERNEL;
 }
 
+/* The output that is written over what the parameter reads, or NULL. */
+static const rd_parameter *output_over(const rd_kernel *kernel, const rd_parameter *input) {
+  for (int i = 0; input->buffer && !input->written && i < kernel->parameters.count; i++)
+    if (kernel->parameters.items[i].written && kernel->parameters.items[i].buffer == input->buffer)
+      return &kernel->parameters.items[i];
+  return NULL;
+}
+
+static bool may_alias(const rd_kernel *kernel, const rd_parameter *one) {
+  for (int i = 0; one->buffer && i < kernel->parameters.count; i++) {
+    const rd_parameter *other = &kernel->parameters.items[i];
+    if (other->buffer && one->written != other->written &&
+        rd_may_be_one_memory(kernel->function->schedule, kernel->op,
+                             (one->written ? other : one)->buffer,
+                             (one->written ? one : other)->buffer))
+      return true;
+  }
+  return false;
+}
+
+bool rd_kernel_may_alias(const rd_kernel *kernel) {
+  for (int i = 0; i < kernel->parameters.count; i++)
+    if (kernel->parameters.items[i].written && may_alias(kernel, &kernel->parameters.items[i]))
+      return true;
+  return false;
+}
+
 const char *rd_kernel_end(rd_kernel *kernel, const char *type, const char *purpose) {
   rd_function *function = kernel->function;
   redist_arena *arena = function->arena;
   rd_strings declarations = {0}, arguments = {0};
   for (int i = 0; i < kernel->parameters.count; i++) {
-    const rd_parameter *parameter = kernel->parameters.items[i];
-    if (parameter->same_as) {
-      rd_line(&kernel->prologue, "%s%s = %s;", parameter->type, parameter->name,
-              parameter->same_as);
+    const rd_parameter *parameter = &kernel->parameters.items[i];
+    const rd_parameter *over = output_over(kernel, parameter);
+    if (over) {
+      rd_line(&kernel->prologue, "%s%s = %s;", parameter->type, parameter->name, over->name);
       continue;
     }
-    bool apart = parameter->input || parameter->output;
+    bool apart = parameter->buffer && !may_alias(kernel, parameter);
     RD_PUSH(arena, &declarations,
             rd_format(arena, "%s%s%s", parameter->type, apart ? "restrict " : "", parameter->name));
-    RD_PUSH(arena, &arguments,
-            parameter->output ? parameter->output->buffer->name : parameter->argument);
+    RD_PUSH(arena, &arguments, parameter->argument);
   }
   const char *name =
       rd_new_name(function->module, "%s_%s%d", function->prefix, purpose, function->kernel_count++);

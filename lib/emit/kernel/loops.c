@@ -1,33 +1,20 @@
-/* The loop nests of a linalg.generic. The statements for one point are written first, since what
- * they load decides the order of the loops around them. */
+/* The loop nests of a linalg.generic, in the order that its schedule gives. */
+#include "emit/kernel/loops.h"
 
-#include "emit/buffers.h"
-#include "emit/forms.h"
-#include "emit/loop_order.h"
-#include "emit/ops/ops.h"
+#include <math.h>
+
+#include "emit/kernel/kernel.h"
 #include "emit/text/types.h"
+#include "schedule/form/loops.h"
 
-enum { BLOCK = 32, LANES = 32, FEW_LANES = 8 };
-
-/* Combiners that may be applied in any order, and the value that changes nothing. Integer ones
- * have none here, since C compilers reorder those themselves. */
-static const struct {
-  const char *op, *identity;
-} associative_ops[] = {
-    {"arith.addf", "-0.0f"},        {"arith.mulf", "1"},      {"arith.maximumf", "-INFINITY"},
-    {"arith.minimumf", "INFINITY"}, {"arith.maxnumf", "NAN"}, {"arith.minnumf", "NAN"},
-    {"complex.add", "0"},           {"arith.addi", NULL},     {"arith.muli", NULL},
-    {"arith.andi", NULL},           {"arith.ori", NULL},      {"arith.xori", NULL},
-    {"arith.maxsi", NULL},          {"arith.minsi", NULL},    {"arith.maxui", NULL},
-    {"arith.minui", NULL}};
+enum { BLOCK = 32 };
 
 typedef struct {
   rd_tile *tile;
   const rd_access *access;
   const char *type;          /* Of a value. */
-  const char *offset, *cell; /* At the current point. */
+  const char *cell;          /* At the current point. */
   const char *total, *lanes; /* The names of its accumulators. */
-  const char *identity;
 } output;
 
 typedef struct {
@@ -35,6 +22,8 @@ typedef struct {
   rd_module *module;
   rd_code *code;
   const char **loops; /* "0" for one that runs once. */
+  rd_loop_order order;
+  bool independent; /* The C compiler must be told that trips do not depend on each other. */
   int output_count;
   output *outputs;
   rd_code point; /* The statements for one point. */
@@ -49,21 +38,22 @@ static nest start_nest(rd_scope *run, MlirOperation op) {
                 .module = module,
                 .code = &kernel->body,
                 .loops = rd_loop_names(arena, generic->loop_count),
+                .order = rd_loop_order_of(module->ir, op, generic),
                 .output_count = generic->output_count,
                 .outputs = RD_NEW(arena, output, generic->output_count),
                 .point = rd_code_start(arena, 0)};
   for (int loop = 0; loop < generic->loop_count; loop++)
-    if (rd_loop_size(run->function, generic, loop) == 1)
+    if (rd_loop_size(generic, loop) == 1)
       loops.loops[loop] = "0";
   for (int k = 0; k < generic->output_count; k++) {
     output *out = &loops.outputs[k];
     out->tile = rd_tile_of(run->function, rd_result(op, k));
     out->access = &generic->accesses[generic->input_count + k];
     out->type = rd_value_type(module, out->tile->element);
-    out->offset =
+    const char *offset =
         rd_tile_offset(&kernel->scope, out->tile,
                        rd_subscripts_at(arena, out->access, generic->loop_count, loops.loops));
-    out->cell = rd_format(arena, "%s[%s]", rd_kernel_output(kernel, out->tile), out->offset);
+    out->cell = rd_format(arena, "%s[%s]", rd_kernel_output(kernel, out->tile), offset);
     out->total = rd_format(arena, "total%d", k);
     out->lanes = rd_format(arena, "lanes%d", k);
   }
@@ -75,8 +65,11 @@ static const char *extent(const nest *loops, int64_t loop) {
 }
 
 static void open_loops(const nest *loops, const int64_t *which, int count) {
-  for (int i = 0; i < count; i++)
+  for (int i = 0; i < count; i++) {
+    if (loops->independent)
+      rd_line(loops->code, "RT_INDEPENDENT");
     rd_open_loop(loops->code, loops->loops[which[i]], extent(loops, which[i]));
+  }
 }
 
 static void close_loops(const nest *loops, int count) {
@@ -105,8 +98,11 @@ static int open_blocked_loops(const nest *loops, const rd_loop_order *order) {
             extent(loops, pair[i]), i, BLOCK);
   for (int i = 0; i < 2; i++) {
     const char *index = loops->loops[pair[i]];
-    rd_open(loops->code, "for (int64_t %s = block%d; %s < rt_least(block%d + %d, %s); %s++)", index,
-            i, index, i, BLOCK, extent(loops, pair[i]), index);
+    rd_line(loops->code, "const int64_t end%d = rt_least(block%d + %d, %s);", i, i, BLOCK,
+            extent(loops, pair[i]));
+    if (loops->independent)
+      rd_line(loops->code, "RT_INDEPENDENT");
+    rd_open(loops->code, "for (int64_t %s = block%d; %s < end%d; %s++)", index, i, index, i, index);
   }
   return order->kept.count + 2;
 }
@@ -120,9 +116,8 @@ static void write_stores(nest *loops) {
 
 static void emit_map(nest *loops) {
   write_stores(loops);
-  for (int k = 0; k < loops->output_count; k++)
-    rd_kernel_store_over_input(loops->kernel, loops->outputs[k].tile, loops->outputs[k].offset);
-  rd_loop_order order = rd_order_loops(loops->kernel, loops->loops, false);
+  loops->independent = rd_kernel_may_alias(loops->kernel);
+  rd_loop_order order = loops->order;
   int opened = order.kept.count;
   if (order.across >= 0)
     opened = open_blocked_loops(loops, &order);
@@ -158,18 +153,11 @@ static void accumulate_in_memory(const nest *loops, rd_integers order) {
 }
 
 static void emit_update(nest *loops) {
-  rd_function *function = loops->kernel->function;
-  rd_integers order = {0};
+  rd_integers order = loops->order.all;
   bool reads_outputs = false;
-  for (int k = 0; k < loops->output_count; k++) {
-    rd_store_update(function, loops->kernel->op, loops->outputs[k].tile,
-                    rd_tile_of(function, loops->outputs[k].access->value));
+  for (int k = 0; k < loops->output_count; k++)
     reads_outputs =
         reads_outputs || rd_body_reads(loops->kernel->op, loops->kernel->generic.input_count + k);
-  }
-  for (int loop = 0; loop < loops->kernel->generic.loop_count; loop++)
-    if (*loops->loops[loop] != '0')
-      RD_PUSH(function->arena, &order, loop);
   if (reads_outputs) {
     write_accumulation(loops);
     accumulate_in_memory(loops, order);
@@ -209,6 +197,16 @@ static void accumulate_lanes(const nest *loops, const char *index, const char *f
   rd_close(loops->code);
 }
 
+static const char *neutral_of(const nest *loops, const output *out) {
+  double value = rd_neutral_of(
+      rd_combiner_of(loops->kernel->op, &loops->kernel->generic, (int)(out - loops->outputs)));
+  const char *size = isnan(value)   ? "NAN"
+                     : isinf(value) ? "INFINITY"
+                     : value != 0   ? "1.0f"
+                                    : "0.0f";
+  return rd_format(loops->module->arena, "%s%s", signbit(value) ? "-" : "", size);
+}
+
 /* Several totals that run side by side and are merged in pairs: C compilers may not reorder
  * floating-point arithmetic themselves. */
 static void reduce_in_lanes(const nest *loops, rd_integers reduced, int lanes) {
@@ -216,11 +214,11 @@ static void reduce_in_lanes(const nest *loops, rd_integers reduced, int lanes) {
   rd_code *code = loops->code;
   int innermost = (int)reduced.items[reduced.count - 1];
   const char *end = extent(loops, innermost), *index = loops->loops[innermost];
-  int64_t size = rd_loop_size(loops->kernel->function, &loops->kernel->generic, innermost);
+  int64_t size = rd_loop_size(&loops->kernel->generic, innermost);
   for (const output *out = loops->outputs; out < loops->outputs + loops->output_count; out++) {
     rd_line(code, "%s %s[%d];", out->type, out->lanes, lanes);
     rd_line(code, "for (int lane = 0; lane < %d; lane++)", lanes);
-    rd_line(code, "  %s[lane] = %s;", out->lanes, out->identity);
+    rd_line(code, "  %s[lane] = %s;", out->lanes, neutral_of(loops, out));
   }
   open_loops(loops, reduced.items, reduced.count - 1);
   rd_open(code, "for (int64_t first = 0; first + %d <= %s; first += %d)", lanes, end, lanes);
@@ -241,45 +239,16 @@ static void reduce_in_lanes(const nest *loops, rd_integers reduced, int lanes) {
   }
 }
 
-/* Whether every output has a combiner that is associative. Finds their identities. */
-static bool find_combiners(const nest *loops) {
-  for (int k = 0; k < loops->output_count; k++) {
-    MlirOperation combiner = rd_combiner_of(loops->kernel->op, &loops->kernel->generic, k);
-    size_t i = 0;
-    while (i < RD_COUNT(associative_ops) && !rd_op_is(combiner, associative_ops[i].op))
-      i++;
-    if (i == RD_COUNT(associative_ops))
-      return false;
-    loops->outputs[k].identity = associative_ops[i].identity;
-  }
-  return true;
-}
-
-/* 0 for a single total. */
-static int count_lanes(const nest *loops, rd_integers reduced) {
-  for (int k = 0; k < loops->output_count; k++)
-    if (!loops->outputs[k].identity || reduced.count == 0)
-      return 0;
-  int64_t trips = rd_typical_trips(loops->module->ir, &loops->kernel->generic,
-                                   (int)reduced.items[reduced.count - 1]);
-  return trips >= 2 * LANES ? LANES : trips >= 2 * FEW_LANES ? FEW_LANES : 0;
-}
-
 static void emit_reduction(nest *loops) {
-  bool associative = find_combiners(loops);
+  rd_loop_order order = loops->order;
   write_accumulation(loops);
-  rd_loop_order order = rd_order_loops(loops->kernel, loops->loops, associative);
-  int lanes = associative ? count_lanes(loops, order.reduced) : 0;
-
   open_loops(loops, order.kept.items, order.kept.count);
   rd_scope cell = rd_inner_scope(&loops->kernel->scope);
-  for (const output *out = loops->outputs; out < loops->outputs + loops->output_count; out++) {
-    rd_store_fresh(cell.function, loops->kernel->op, out->tile);
+  for (const output *out = loops->outputs; out < loops->outputs + loops->output_count; out++)
     rd_line(loops->code, "%s %s = %s;", out->type, out->total, first_value(loops, &cell, out));
-  }
-  if (order.interleaved.count == 0 && lanes > 0) {
-    reduce_in_lanes(loops, order.reduced, lanes);
-  } else if (order.interleaved.count == 0) {
+  if (order.lanes > 0) {
+    reduce_in_lanes(loops, order.reduced, order.lanes);
+  } else if (!order.interleaved) {
     open_loops(loops, order.reduced.items, order.reduced.count);
     rd_code_append(loops->code, &loops->point);
     close_loops(loops, order.reduced.count);
@@ -287,8 +256,8 @@ static void emit_reduction(nest *loops) {
   for (int k = 0; k < loops->output_count; k++)
     store(loops, loops->code, &loops->outputs[k], loops->outputs[k].total);
   close_loops(loops, order.kept.count);
-  if (order.interleaved.count > 0)
-    accumulate_in_memory(loops, order.interleaved);
+  if (order.interleaved)
+    accumulate_in_memory(loops, order.all);
 }
 
 void rd_emit_loops(rd_scope *run, MlirOperation op) {

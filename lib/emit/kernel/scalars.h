@@ -16,4 +16,8 @@ void rd_emit_select(rd_scope *scope, MlirOperation op);
 void rd_emit_bitcast(rd_scope *scope, MlirOperation op);
 void rd_emit_combine(rd_scope *scope, MlirOperation op);
 
+/* The name of a static C function for the private function that the op's attribute names. It
+ * takes values and gives one value. */
+const char *rd_scalar_function(rd_function *function, MlirOperation op, const char *attribute);
+
 #endif

@@ -1,9 +1,23 @@
 /* Scopes of scalar values. */
 #include "emit/kernel/scope.h"
 
-#include "emit/kernel/kernel.h"
+#include <string.h>
+
 #include "emit/text/literals.h"
 #include "emit/text/types.h"
+
+const char *rd_add_parameter(rd_kernel *kernel, rd_parameter parameter) {
+  if (!rd_map_get_bytes(&kernel->names, parameter.name, strlen(parameter.name))) {
+    rd_map_put_bytes(&kernel->names, parameter.name, strlen(parameter.name), parameter.name);
+    RD_PUSH(kernel->function->arena, &kernel->parameters, parameter);
+  }
+  return parameter.name;
+}
+
+const char *rd_kernel_parameter(rd_kernel *kernel, const char *type, const char *name,
+                                const char *argument) {
+  return rd_add_parameter(kernel, (rd_parameter){.type = type, .name = name, .argument = argument});
+}
 
 rd_scope rd_new_scope(rd_function *function, rd_code *code) {
   redist_arena *arena = function->arena;
@@ -52,4 +66,15 @@ const char *rd_define(rd_scope *scope, const redist_element *element, const char
 void rd_define_result(rd_scope *scope, MlirOperation op, const char *expression) {
   MlirValue result = rd_result(op, 0);
   rd_bind(scope, result, rd_define(scope, rd_element_of(scope->module, result), expression));
+}
+
+void rd_emit_op(rd_scope *scope, MlirOperation op) {
+  scope->module->emit_op(scope, op);
+}
+
+MlirOperation rd_emit_block(rd_scope *scope, MlirBlock block) {
+  rd_ops ops = rd_block_ops(scope->module->ir, block);
+  for (int i = 0; i + 1 < ops.count; i++)
+    rd_emit_op(scope, ops.items[i]);
+  return ops.items[ops.count - 1];
 }

@@ -2,11 +2,12 @@
 #ifndef RD_EMIT_SCOPE_H
 #define RD_EMIT_SCOPE_H
 
-#include "emit/function.h"
+#include "emit/state/function.h"
+#include "ir/generic.h"
 
 typedef struct rd_kernel rd_kernel;
 
-typedef struct rd_scope {
+struct rd_scope {
   rd_module *module;
   rd_function *function;
   rd_kernel *kernel; /* NULL outside one. */
@@ -16,7 +17,31 @@ typedef struct rd_scope {
   rd_map cells;      /* Elements already loaded or computed, by tile and index. */
   bool shares_block; /* Its statements are in the C block of `outer`, which keeps its cells. */
   const char *const *loops; /* In the body of a linalg.generic, the index of each loop. */
-} rd_scope;
+};
+
+typedef struct {
+  const char *type, *name, *argument;
+  const rd_buffer *buffer; /* If it is one. */
+  bool written;
+} rd_parameter;
+
+/* A static C function while it is written. What its statements use of f_run is a parameter. */
+struct rd_kernel {
+  rd_function *function;
+  MlirOperation op;
+  rd_generic generic; /* If the op is one. */
+  rd_scope scope;     /* Open an inner scope for each C block in which elements are computed. */
+  rd_code prologue, body;
+  const char *large_linkage; /* If not NULL, in place of RT_LARGE_KERNEL. */
+  RD_VECTOR(rd_parameter) parameters;
+  rd_map names;       /* Of parameters and of the prologue's constants. */
+  rd_strings sources; /* Of the ops in it. */
+};
+
+/* These add a parameter, once, and give its name. `type` ends in a space or a star. */
+const char *rd_add_parameter(rd_kernel *kernel, rd_parameter parameter);
+const char *rd_kernel_parameter(rd_kernel *kernel, const char *type, const char *name,
+                                const char *argument);
 
 rd_scope rd_new_scope(rd_function *function, rd_code *code);
 /* For a C block inside that of `outer`. */
@@ -33,9 +58,5 @@ void rd_define_result(rd_scope *scope, MlirOperation op, const char *expression)
 void rd_emit_op(rd_scope *scope, MlirOperation op);
 /* All but the terminator, which it returns. */
 MlirOperation rd_emit_block(rd_scope *scope, MlirBlock block);
-
-/* The name of a static C function for the private function that the op's attribute names. It
- * takes values and gives one value. */
-const char *rd_scalar_function(rd_function *function, MlirOperation op, const char *attribute);
 
 #endif

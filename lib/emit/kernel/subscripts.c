@@ -1,7 +1,9 @@
 /* Indexing maps as C expressions. */
+#include "emit/kernel/subscripts.h"
+
 #include <string.h>
 
-#include "emit/kernel/kernel.h"
+#include "emit/text/code.h"
 
 static const char *linear_at(redist_arena *arena, const rd_subscript *subscript, int loop_count,
                              const char *const *loops) {

@@ -4,7 +4,6 @@
 
 #include "emit/kernel/scope.h"
 
-/* The result must already have a buffer. */
 void rd_emit_tree(rd_scope *run, MlirOperation op);
 
 #endif

@@ -15,11 +15,11 @@ static rd_code *code_of(const rd_tree *tree) {
 }
 
 static int loop_of_dim(const rd_tree *tree, int dim) {
-  return tree->output->subscripts[dim].loop;
+  return tree->form.output->subscripts[dim].loop;
 }
 
 static const char *result_extent(const rd_tree *tree, int dim) {
-  return rd_tile_extent(&tree->kernel->scope, tree->result, dim);
+  return rd_tile_extent(&tree->kernel->scope, tree->form.result, dim);
 }
 
 static void close_blocks(const rd_tree *tree, int count) {
@@ -29,11 +29,11 @@ static void close_blocks(const rd_tree *tree, int count) {
 
 static void write_unrolled(const rd_tree *tree) {
   int depth = code_of(tree)->depth;
-  for (int d = 0; d <= tree->line_dim; d++)
+  for (int d = 0; d <= tree->form.line_dim; d++)
     if (loop_of_dim(tree, d) >= 0)
       rd_open_loop(code_of(tree), tree->loops[loop_of_dim(tree, d)], result_extent(tree, d));
   rd_tree_write_node(tree, rd_format(tree->function->arena, "const %s root", tree->type), "0",
-                     (int)rd_loop_size(tree->function, &tree->generic, tree->loop), NULL);
+                     (int)rd_loop_size(&tree->form.generic, tree->form.loop), NULL);
   rd_tree_write_result(tree, "root");
   close_blocks(tree, code_of(tree)->depth - depth);
 }
@@ -86,20 +86,20 @@ static void write_stack(const rd_tree *tree, const char *first_cell, const char 
 /* Opens two loops, over `count` lines from `first` and over their columns. */
 static void open_lines(const rd_tree *tree, const char *first, const char *count) {
   rd_open_loop(code_of(tree), "line", count);
-  write_indices(tree, "const int64_t ", tree->line_dim,
+  write_indices(tree, "const int64_t ", tree->form.line_dim,
                 rd_format(tree->function->arena, "(%s + line)", first));
   rd_open_loop(code_of(tree), "column", "columns");
 }
 
 /* Whatever the input's order in memory, its panel is dense and stays in the first-level cache. */
 static void write_panel(const rd_tree *tree) {
-  const rd_tile *tile = rd_tile_of(tree->function, tree->panel->value);
+  const rd_tile *tile = rd_tile_of(tree->function, tree->form.panel->value);
   rd_line(code_of(tree), "_Alignas(32) %s panel[8][RT_TREE_PANEL];",
           rd_value_type(tree->function->module, tile->element));
   open_lines(tree, "first_line + done", "1");
   rd_line(code_of(tree), "RT_TREE_UNROLL");
   rd_open_loop(code_of(tree), "leaf", "8");
-  rd_tree_write_input(tree, "panel[leaf][column]", "at - low + leaf", tree->panel);
+  rd_tree_write_input(tree, "panel[leaf][column]", "at - low + leaf", tree->form.panel);
   close_blocks(tree, 3);
 }
 
@@ -114,7 +114,7 @@ static void write_prefetches(const rd_tree *tree) {
 }
 
 static void write_nodes_across(const rd_tree *tree, int size) {
-  bool from_panel = size == 8 && tree->panel;
+  bool from_panel = size == 8 && tree->form.panel;
   if (from_panel)
     write_panel(tree);
   open_lines(tree, "first_line + done", "lines");
@@ -129,12 +129,12 @@ static void write_nodes_across(const rd_tree *tree, int size) {
 static void write_across(rd_tree *tree) {
   rd_code *code = code_of(tree);
   rd_strings extents = {0};
-  for (int d = tree->group_dim; d < tree->line_dim; d++)
+  for (int d = tree->form.group_dim; d < tree->form.line_dim; d++)
     RD_PUSH(tree->function->arena, &extents, result_extent(tree, d));
-  const char *line = result_extent(tree, tree->line_dim);
-  int64_t length = tree->result->shape.items[tree->line_dim];
-  bool is_short = length > 0 && length <= SHORT_LINE && tree->function->memory_limit < 0;
-  tree->loops[loop_of_dim(tree, tree->line_dim)] = "(first_column + column)";
+  const char *line = result_extent(tree, tree->form.line_dim);
+  int64_t length = tree->form.result->shape.items[tree->form.line_dim];
+  bool is_short = length > 0 && length <= SHORT_LINE && tree->function->schedule->memory_limit < 0;
+  tree->loops[loop_of_dim(tree, tree->form.line_dim)] = "(first_column + column)";
   tree->streams = rd_tree_streams(tree);
   rd_line(code, "const int64_t first_line = batch.result / %s, first_column = batch.result %% %s;",
           line, line);
@@ -145,7 +145,8 @@ static void write_across(rd_tree *tree) {
   rd_open(code, "for (int64_t done = 0, lines; done < batch.lines; done += lines)");
   rd_line(code, "lines = rt_least(batch.lines - done, group - (first_line + done) %% group);");
   write_stack(tree, "done * columns", "lines * columns",
-              (int[]){tree->streams.count > 1 && !tree->panel ? 4 : 8, 2, 1}, write_nodes_across);
+              (int[]){tree->streams.count > 1 && !tree->form.panel ? 4 : 8, 2, 1},
+              write_nodes_across);
   close_blocks(tree, 2);
   open_lines(tree, "first_line", "batch.lines");
   rd_tree_write_result(tree, "roots[line * columns + column]");
@@ -195,8 +196,8 @@ static void write_long_nodes(const rd_tree *tree, const char *first, int size) {
 
 static const int *sizes_in_lanes(const rd_tree *tree) {
   static const int sizes[] = {4096, 512, 8, 1};
-  int64_t extent = tree->input->layout->dims[tree->input_dim].extent;
-  bool in_twos = tree->symbol && rd_tree_streams(tree).count > 1;
+  int64_t extent = tree->form.input->layout->dims[tree->form.input_dim].extent;
+  bool in_twos = tree->symbol && tree->form.streams.count > 1;
   const int *size = sizes;
   while (*size > 8 && (!in_twos || (extent != REDIST_DYNAMIC && extent < *size)))
     size++;
@@ -205,7 +206,7 @@ static const int *sizes_in_lanes(const rd_tree *tree) {
 
 static void write_nodes_in_lanes(const rd_tree *tree, int size) {
   rd_code *code = code_of(tree);
-  const char *first = tree->splits_nodes ? "at - low + lane * box.index_step" : "at - low";
+  const char *first = tree->form.splits_nodes ? "at - low + lane * box.index_step" : "at - low";
   if (size == 1 || !tree->symbol) {
     open_lanes(tree);
     rd_tree_write_node(tree, "top[lane]", first, size, NULL);
@@ -219,16 +220,17 @@ static void write_nodes_in_lanes(const rd_tree *tree, int size) {
 
 /* Moves a lane's indices to its next result, dividing only where a line starts. */
 static void write_step(const rd_tree *tree, const char *position) {
-  if (tree->line_dim > 0)
+  if (tree->form.line_dim > 0)
     rd_open(code_of(tree), "if (step == 0 || ++%s == %s)",
-            tree->loops[loop_of_dim(tree, tree->line_dim)], result_extent(tree, tree->line_dim));
-  write_indices(tree, "", tree->line_dim + 1, position);
-  close_blocks(tree, tree->line_dim > 0);
+            tree->loops[loop_of_dim(tree, tree->form.line_dim)],
+            result_extent(tree, tree->form.line_dim));
+  write_indices(tree, "", tree->form.line_dim + 1, position);
+  close_blocks(tree, tree->form.line_dim > 0);
 }
 
 static void write_in_lanes(const rd_tree *tree) {
   rd_code *code = code_of(tree);
-  for (int d = 0; d <= tree->line_dim; d++) {
+  for (int d = 0; d <= tree->form.line_dim; d++) {
     int loop = loop_of_dim(tree, d);
     if (loop < 0)
       continue;
@@ -237,7 +239,7 @@ static void write_in_lanes(const rd_tree *tree) {
   }
   open_boxes(tree);
   rd_open_loop(code, "step", "box.count");
-  if (tree->line_dim >= 0) {
+  if (tree->form.line_dim >= 0) {
     open_lanes(tree);
     write_step(tree, "(box.result + lane * box.result_step + step)");
     rd_close(code);
@@ -254,12 +256,12 @@ static void write_in_lanes(const rd_tree *tree) {
 
 void rd_tree_write_loops(rd_tree *tree) {
   rd_code *code = code_of(tree);
-  tree->loops = rd_loop_names(tree->function->arena, tree->generic.loop_count);
-  tree->loops[tree->loop] = "index";
-  for (int d = tree->line_dim + 1; d < tree->output->dim_count; d++)
+  tree->loops = rd_loop_names(tree->function->arena, tree->form.generic.loop_count);
+  tree->loops[tree->form.loop] = "index";
+  for (int d = tree->form.line_dim + 1; d < tree->form.output->dim_count; d++)
     if (loop_of_dim(tree, d) >= 0)
       tree->loops[loop_of_dim(tree, d)] = "0";
-  if (tree->walk == RD_TREE_UNROLLED) {
+  if (tree->form.walk == RD_TREE_UNROLLED) {
     write_unrolled(tree);
     return;
   }
@@ -267,7 +269,7 @@ void rd_tree_write_loops(rd_tree *tree) {
   rd_line(code, "const %s *roots = tree->rows;", tree->type);
   rd_open(code, "for (rt_tree_start(tree); rt_tree_next_batch(tree);)");
   rd_line(code, "const rt_tree_batch batch = tree->batch;");
-  if (tree->walk == RD_TREE_ACROSS)
+  if (tree->form.walk == RD_TREE_ACROSS)
     write_across(tree);
   else
     write_in_lanes(tree);

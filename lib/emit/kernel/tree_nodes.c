@@ -3,20 +3,21 @@
 
 #include <string.h>
 
-#include "emit/forms.h"
 #include "emit/text/types.h"
+#include "schedule/form/generics.h"
 
 const char *rd_tree_combine(const rd_tree *tree, rd_scope *scope, const char *left,
                             const char *right) {
   rd_scope inner = rd_inner_scope(scope);
-  rd_bind(&inner, rd_operand(tree->combine, 0), left);
-  rd_bind(&inner, rd_operand(tree->combine, 1), right);
-  rd_emit_op(&inner, tree->combine);
-  return rd_scalar(&inner, rd_result(tree->combine, 0));
+  rd_bind(&inner, rd_operand(tree->form.combine, 0), left);
+  rd_bind(&inner, rd_operand(tree->form.combine, 1), right);
+  rd_emit_op(&inner, tree->form.combine);
+  return rd_scalar(&inner, rd_result(tree->form.combine, 0));
 }
 
 static const char **subscripts_of(const rd_tree *tree, const rd_access *access) {
-  return rd_subscripts_at(tree->function->arena, access, tree->generic.loop_count, tree->loops);
+  return rd_subscripts_at(tree->function->arena, access, tree->form.generic.loop_count,
+                          tree->loops);
 }
 
 static const char *value_of(const rd_tree *tree, rd_scope *point, const rd_access *access) {
@@ -40,19 +41,20 @@ void rd_tree_write_input(const rd_tree *tree, const char *cell, const char *inde
 
 void rd_tree_write_leaf(const rd_tree *tree, const char *cell, const char *index,
                         const char *in_panel) {
-  MlirBlock body = rd_body(tree->op, 0);
+  MlirBlock body = rd_body(tree->form.op, 0);
   rd_scope point = point_at(tree, index);
-  for (int i = 0; i < tree->generic.input_count; i++) {
-    const rd_access *input = &tree->generic.accesses[i];
-    if (rd_body_reads(tree->op, i))
+  for (int i = 0; i < tree->form.generic.input_count; i++) {
+    const rd_access *input = &tree->form.generic.accesses[i];
+    if (rd_body_reads(tree->form.op, i))
       rd_bind(&point, mlirBlockGetArgument(body, i),
-              in_panel && input == tree->panel ? in_panel : value_of(tree, &point, input));
+              in_panel && input == tree->form.panel ? in_panel : value_of(tree, &point, input));
   }
   rd_ops ops = rd_block_ops(point.module->ir, body);
   for (int i = 0; i + 1 < ops.count; i++)
-    if (!mlirOperationEqual(ops.items[i], tree->combine))
+    if (!mlirOperationEqual(ops.items[i], tree->form.combine))
       rd_emit_op(&point, ops.items[i]);
-  rd_line(point.code, "%s = %s;", cell, rd_scalar(&point, rd_term_of(tree->op, &tree->generic, 0)));
+  rd_line(point.code, "%s = %s;", cell,
+          rd_scalar(&point, rd_term_of(tree->form.op, &tree->form.generic, 0)));
 }
 
 static const char *subtree(const rd_tree *tree, int first, int count) {
@@ -81,44 +83,26 @@ void rd_tree_write_node(const rd_tree *tree, const char *cell, const char *first
   rd_line(code, "%s = %s;", cell, subtree(tree, 0, count));
 }
 
-/* Whether the subscripts are just the indices of all the loops that run. */
-static bool is_stream(const rd_tree *tree, const rd_load *load) {
-  int loops = 0, dims = 0, matches = 0;
-  for (int d = 0; d < load->tile->shape.count; d++)
-    dims += strcmp(load->subscripts[d], "0") != 0;
-  for (int l = 0; l < tree->generic.loop_count; l++) {
-    if (strcmp(tree->loops[l], "0") == 0)
-      continue;
-    loops++;
-    for (int d = 0; d < load->tile->shape.count; d++)
-      matches += strcmp(load->subscripts[d], tree->loops[l]) == 0;
-  }
-  return matches == loops && matches == dims;
-}
-
-/* Only writing a leaf tells what the producers that are fused into it read. */
 rd_strings rd_tree_streams(const rd_tree *tree) {
-  rd_kernel *kernel = tree->kernel;
   redist_arena *arena = tree->function->arena;
-  rd_code body = kernel->body;
-  int first = kernel->loads.count;
-  kernel->body = rd_code_start(arena, 0);
-  rd_tree_write_leaf(tree, "leaf", "0", NULL);
-  kernel->body = body;
   rd_strings streams = {0};
-  for (int i = first; i < kernel->loads.count; i++) {
-    const rd_load *load = &kernel->loads.items[i];
-    if (is_stream(tree, load))
-      RD_PUSH(arena, &streams,
-              rd_format(arena, "%s, %s", load->tile->buffer->name,
-                        rd_tile_offset(&kernel->scope, load->tile, load->subscripts)));
+  for (int i = 0; i < tree->form.streams.count; i++) {
+    const rd_load *load = &tree->form.streams.items[i];
+    const char **at = RD_NEW(arena, const char *, load->tile->shape.count);
+    for (int d = 0; d < load->tile->shape.count; d++)
+      at[d] = mlirAffineExprIsADim(load->cell[d])
+                  ? tree->loops[mlirAffineDimExprGetPosition(load->cell[d])]
+                  : "0";
+    RD_PUSH(arena, &streams,
+            rd_format(arena, "%s, %s", load->tile->buffer->name,
+                      rd_tile_offset(&tree->kernel->scope, load->tile, at)));
   }
   return streams;
 }
 
 /* Which of two NaNs a sum keeps is the C compiler's choice, so all become the same one. */
 static const char *with_one_nan(const rd_tree *tree, const char *value) {
-  const redist_element *element = tree->result->element;
+  const redist_element *element = tree->form.result->element;
   if (element->kind == REDIST_COMPLEX)
     return rd_format(tree->function->arena,
                      "rt_complex_%s(RT_TREE_ONE_NAN(__real__ %s), RT_TREE_ONE_NAN(__imag__ %s))",
@@ -128,15 +112,17 @@ static const char *with_one_nan(const rd_tree *tree, const char *value) {
 
 void rd_tree_write_result(const rd_tree *tree, const char *root) {
   rd_scope point = rd_inner_scope(&tree->kernel->scope);
-  const redist_element *element = tree->result->element;
+  const redist_element *element = tree->form.result->element;
   const char *value = root;
-  if (!tree->custom)
-    value = rd_tree_combine(tree, &point, value_of(tree, &point, tree->output), root);
-  if (tree->walk != RD_TREE_UNROLLED && tree->input->layout->dims[tree->input_dim].extent <= 0)
+  if (!tree->form.custom)
+    value = rd_tree_combine(tree, &point, value_of(tree, &point, tree->form.output), root);
+  if (tree->form.walk != RD_TREE_UNROLLED &&
+      tree->form.input->layout->dims[tree->form.input_dim].extent <= 0)
     value = rd_define(&point, element,
                       rd_format(point.module->arena, "tree->extent ? %s : %s", value,
-                                value_of(tree, &point, tree->output)));
-  rd_line(point.code, "%s[%s] = %s;", rd_kernel_output(tree->kernel, tree->result),
-          rd_tile_offset(&point, tree->result, subscripts_of(tree, tree->output)),
-          rd_to_memory(point.module, element, tree->custom ? value : with_one_nan(tree, value)));
+                                value_of(tree, &point, tree->form.output)));
+  rd_line(
+      point.code, "%s[%s] = %s;", rd_kernel_output(tree->kernel, tree->form.result),
+      rd_tile_offset(&point, tree->form.result, subscripts_of(tree, tree->form.output)),
+      rd_to_memory(point.module, element, tree->form.custom ? value : with_one_nan(tree, value)));
 }

@@ -3,29 +3,11 @@
 #define RD_EMIT_TREE_NODES_H
 
 #include "emit/kernel/kernel.h"
-
-/* All give the same bits. */
-typedef enum {
-  RD_TREE_UNROLLED, /* A few leaves that are all on this rank, in one expression. */
-  RD_TREE_ACROSS,   /* Vectors run along lines of results. */
-  RD_TREE_IN_LANES  /* Vectors run along the leaves, of eight results or subtrees at once. */
-} rd_tree_walk;
+#include "schedule/form/trees.h"
 
 typedef struct {
   rd_function *function;
-  MlirOperation op, combine;
-  rd_generic generic;
-  const rd_access *output;
-  rd_tile *result;
-  const rd_tile *input;
-  int loop, input_dim; /* The reduction, and its dimension in `input`. */
-  bool custom;         /* `outs` counts only if there are no leaves. */
-
-  rd_tree_walk walk;
-  int line_dim;           /* As in rt_tree_spec. */
-  bool splits_nodes;      /* Likewise. */
-  int group_dim;          /* Lines go side by side if they differ only from this dimension on. */
-  const rd_access *panel; /* If not NULL, an input that is copied once for all of those lines. */
+  rd_tree_form form;
 
   const char *type;   /* Of a node. */
   const char *pair;   /* The function that combines two. */
@@ -52,7 +34,7 @@ void rd_tree_write_leaf(const rd_tree *tree, const char *cell, const char *index
 void rd_tree_write_node(const rd_tree *tree, const char *cell, const char *first, int count,
                         const char *in_panel);
 
-/* "tile, offset" for each element that a leaf reads and no other leaf does. */
+/* "tile, offset" for each of the form's streams. */
 rd_strings rd_tree_streams(const rd_tree *tree);
 
 /* Stores the result whose leaves come to `root`. */

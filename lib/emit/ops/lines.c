@@ -2,26 +2,13 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "emit/buffers.h"
+#include "emit/kernel/scalars.h"
 #include "emit/ops/ops.h"
 #include "emit/text/types.h"
-#include "support/checked.h"
-
-enum { FFT_LINES = 32, SORT_BYTES_PER_CELL = 16 };
+#include "schedule/form/ops.h"
 
 static int dimension_of(MlirOperation op) {
   return (int)rd_integer_of(rd_attribute(op, "dimension"), 0);
-}
-
-/* Counts scratch space for up to that many of the tile's lines. */
-static void count_scratch(rd_function *function, MlirOperation op, const rd_tile *tile, int lines,
-                          int64_t cell_bytes) {
-  int64_t cells = rd_tile_cells(tile), *total = &function->scratch_bytes, bytes;
-  if (cells >= 0)
-    cells = rd_min(cells, tile->layout->dims[dimension_of(op)].extent * lines);
-  if (cells < 0 || *total < 0 || !rd_multiply(cells, cell_bytes, &bytes) ||
-      !rd_add(*total, bytes, total))
-    *total = -1;
 }
 
 /* Defines an rt_before that calls the op's comparator. */
@@ -51,7 +38,6 @@ void rd_emit_sort(rd_scope *run, MlirOperation op) {
   rd_strings tiles = {0};
   for (int i = 0; i < mlirOperationGetNumOperands(op); i++) {
     rd_tile *result = rd_tile_of(function, rd_result(op, i));
-    rd_store_fresh(function, op, result);
     RD_PUSH(arena, &tiles,
             rd_format(arena, "{%s, %s, %" PRId64 "}",
                       rd_tile_of(function, rd_operand(op, i))->buffer->name, result->buffer->name,
@@ -62,7 +48,6 @@ void rd_emit_sort(rd_scope *run, MlirOperation op) {
   rd_member *member = rd_add_member(function, "int64_t *", "sort", &scratch);
   member->create = rd_format(arena, "rt_sort_create(context, &tiles[%d], %d, &%s)", layout,
                              dimension_of(op), scratch);
-  count_scratch(function, op, rd_tile_of(function, rd_result(op, 0)), 1, SORT_BYTES_PER_CELL);
   rd_require(run->module, "kernels/sort.h");
   rd_line(run->code, "rt_sort(&tiles[%d], %d, %" PRId64 ", %s, %s, %d, (const rt_sorted[]){%s});",
           layout, dimension_of(op), rd_integer_of(rd_attribute(op, "needed"), 0), scratch,
@@ -89,10 +74,6 @@ void rd_emit_fft(rd_scope *run, MlirOperation op) {
   rd_ir *ir = run->module->ir;
   const rd_tile *from = rd_tile_of(function, rd_operand(op, 0));
   rd_tile *to = rd_tile_of(function, rd_result(op, 0));
-  if (rd_same_size(from, to) && rd_may_overwrite(function, op, from->buffer))
-    rd_hold(from->buffer, to);
-  else
-    rd_store_fresh(function, op, to);
   const redist_element *complex = to->element->component ? to->element : from->element;
   if (!complex->component || !rd_is_computable(complex)) {
     rd_op_error(ir, op, "cannot translate an FFT of %s: only f32 and f64", complex->name);
@@ -104,9 +85,7 @@ void rd_emit_fft(rd_scope *run, MlirOperation op) {
       rd_format(ir->arena, "rt_fft_create(context, %s, %s, &tiles[%d], &tiles[%d], %d, %d, &%s)",
                 fft_library(function, complex->component),
                 fft_kind(rd_string_of(ir, rd_attribute(op, "kind"))), from->layout_index,
-                to->layout_index, dimension_of(op), FFT_LINES, state);
-  count_scratch(function, op, from, FFT_LINES, from->element->size);
-  count_scratch(function, op, to, FFT_LINES, to->element->size);
+                to->layout_index, dimension_of(op), RD_FFT_LINES, state);
   member->destroy = rd_format(ir->arena, "rt_fft_destroy(&%s)", state);
   rd_blank(run->code);
   rd_comment(run->code, "FFT along dimension %d, from %s.", dimension_of(op),

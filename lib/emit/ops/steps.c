@@ -1,14 +1,11 @@
 /* The ops that move tiles between layouts: each is a row of the step table and one call. */
 #include "emit/ops/steps.h"
 
-#include <string.h>
-
-#include "emit/buffers.h"
-#include "emit/file/tables.h"
-#include "emit/prepare.h"
+#include "dialect/transposed.h"
 #include "emit/text/types.h"
 #include "redist/plan.h"
 #include "runtime/steps/calls.h"
+#include "schedule/form/attributes.h"
 
 static void report_step(rd_function *function, MlirOperation op, redist_step_kind kind,
                         const rd_tile *from, const redist_layout *to) {
@@ -18,26 +15,6 @@ static void report_step(rd_function *function, MlirOperation op, redist_step_kin
   if (redist_step_check(function->arena, kind, from->layout, to, &entry.cost, &error) != REDIST_OK)
     rd_op_error(function->module->ir, op, "%s", error.message);
   rd_add_communication(function, op, entry);
-}
-
-/* Equal rows of the step table share their tables at run time. */
-static void count_tables(rd_function *function, redist_step_kind kind, const rd_tile *from,
-                         const redist_layout *to, bool transposes) {
-  const char *row = function->steps.items[function->steps.count - 1];
-  if (function->memory_limit < 0 || rd_map_get_bytes(&function->counted_steps, row, strlen(row)))
-    return;
-  rd_map_put_bytes(&function->counted_steps, row, strlen(row), row);
-  rd_change change = rd_change_of(function->arena, from->layout, to);
-  rd_workspace_add_step(&function->workspace, kind, &change, from->element->size, transposes);
-}
-
-static void store_result(rd_function *function, MlirOperation op, redist_step_kind kind,
-                         const rd_tile *from, rd_tile *to) {
-  if (kind == REDIST_STEP_UPDATE_HALO && rd_same_size(from, to) &&
-      rd_may_overwrite(function, op, from->buffer))
-    rd_hold(from->buffer, to);
-  else
-    rd_store_fresh(function, op, to);
 }
 
 static bool has_zero_edge(const redist_layout *layout) {
@@ -53,22 +30,18 @@ void rd_emit_step(rd_scope *run, MlirOperation op, redist_step_kind kind) {
   redist_arena *arena = module->arena;
   const rd_tile *from = rd_tile_of(function, rd_operand(op, 0));
   rd_tile *result = rd_tile_of(function, rd_result(op, 0));
-  rd_integers order = rd_integers_of(module->ir, rd_attribute(op, RD_ORDER_ATTRIBUTE));
-  const redist_layout *to =
-      order.count
-          ? rd_layout_of_attribute(module->ir, op, rd_attribute(op, RD_UNTRANSPOSED_ATTRIBUTE))
-          : result->layout;
+  rd_integers order = rd_integers_of(module->ir, rd_attribute(op, RD_ORDER));
+  const redist_layout *to = rd_step_target(module->ir, op);
   report_step(function, op, kind, from, to);
-  store_result(function, op, kind, from, result);
 
   const char *name = redist_step_name(kind);
   int number = function->steps.count;
   rd_require(module, rd_format(arena, "runtime/steps/%s.h", name));
   RD_PUSH(arena, &function->steps,
           rd_format(arena, "{rt_%s_method, %d, %d, &%s, %s, 0, NULL}", name, from->layout_index,
-                    rd_layout_index(function, to), rd_element_table(module, from->element),
+                    rd_layout_index(function->schedule, to),
+                    rd_element_table(module, from->element),
                     rd_array_literal(arena, "int", order.items, order.count)));
-  count_tables(function, kind, from, to, order.count > 0);
   rd_blank(run->code);
   rd_comment(run->code, "Step %d, %s (%s), from %s:\n  %s -> %s%s%s", number, name,
              rt_step_call(kind), rd_source_of(module, op),
@@ -77,7 +50,7 @@ void rd_emit_step(rd_scope *run, MlirOperation op, redist_step_kind kind) {
              order.count ? rd_describe_layout(function, result->layout) : "");
   rd_emit_checked(function, rd_format(arena, "rt_run_step(context, %d, %s, %s)", number,
                                       from->buffer->name, result->buffer->name));
-  if (!mlirAttributeIsNull(rd_attribute(op, RD_CLEAR_EDGES_MARK)) && has_zero_edge(to)) {
+  if (rd_has_attribute(op, RD_CLEAR_EDGES) && has_zero_edge(to)) {
     rd_require(module, "runtime/program/tile_edges.h");
     rd_line(run->code, "rt_clear_edges(&tiles[%d], %d, %s);", result->layout_index,
             (int)result->element->size, result->buffer->name);

@@ -1,8 +1,9 @@
 /* Ops that change some cells of a tile: redist.insert and redist.index_update. */
 #include <inttypes.h>
 
-#include "emit/buffers.h"
+#include "emit/kernel/indices.h"
 #include "emit/kernel/kernel.h"
+#include "emit/kernel/scalars.h"
 #include "emit/ops/ops.h"
 #include "emit/text/types.h"
 #include "layout/compare.h"
@@ -17,7 +18,6 @@ void rd_emit_insert(rd_scope *run, MlirOperation op) {
   for (int d = 0; d < result->shape.count; d++)
     RD_PUSH(arena, &offsets, rd_scalar(run, rd_operand(op, 2 + d)));
   rd_require(run->module, "kernels/tile_insert.h");
-  rd_store_update(function, op, result, rd_tile_of(function, rd_operand(op, 0)));
   rd_line(run->code, "rt_insert(&tiles[%d], &tiles[%d], %s, %" PRId64 ", %s, %s);",
           source->layout_index, result->layout_index,
           offsets.count ? rd_format(arena, "(const int64_t[]){%s}", rd_join(arena, offsets, ", "))
@@ -95,7 +95,6 @@ void rd_emit_index_update(rd_scope *run, MlirOperation op) {
   int loop_count = job.updates->shape.count;
   job.loops = rd_loop_names(ir->arena, loop_count);
   job.cell = RD_NEW(ir->arena, const char *, job.dimensions.count);
-  rd_store_update(function, op, job.result, rd_tile_of(function, rd_operand(op, 0)));
 
   rd_kernel *kernel = rd_kernel_begin(run, op);
   rd_scope scope = rd_inner_scope(&kernel->scope);

@@ -7,10 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "emit/buffers.h"
 #include "emit/text/types.h"
-
-enum { VALUES_IN_A_LINE = 64 };
 
 /* What one element takes in a dense attribute. */
 static int64_t stored_bytes(const redist_element *element) {
@@ -111,51 +108,11 @@ const char *rd_scalar_literal(rd_module *module, MlirOperation op) {
   return *text == '-' ? rd_format(module->arena, "(%s)", text) : text;
 }
 
-bool rd_is_zero_constant(rd_ir *ir, MlirOperation op) {
-  if (!rd_is_scalar_constant(op))
-    return false;
-  const redist_element *element = rd_element_of_type(ir, op, mlirValueGetType(rd_result(op, 0)));
-  for (int64_t i = 0; element && i < stored_bytes(element); i++)
-    if (bytes_of_scalar(op)[i])
-      return false;
-  return element != NULL;
-}
-
-static const char *dense_element(redist_arena *arena, const redist_element *element,
-                                 MlirAttribute dense, int64_t index) {
+const char *rd_dense_element(redist_arena *arena, const redist_element *element,
+                             MlirAttribute dense, int64_t index) {
   if (element->kind == REDIST_BOOL)
     return mlirDenseElementsAttrGetBoolValue(dense, index) ? "1" : "0";
   const unsigned char *bytes = mlirDenseElementsAttrGetRawData(dense);
   int64_t at = mlirDenseElementsAttrIsSplat(dense) ? 0 : index * stored_bytes(element);
   return initialiser(arena, element, bytes + at);
-}
-
-void rd_emit_constant(rd_scope *run, MlirOperation op) {
-  rd_function *function = run->function;
-  redist_arena *arena = function->arena;
-  rd_tile *tile = rd_tile_of(function, rd_result(op, 0));
-  MlirAttribute dense = rd_attribute(op, "value");
-  const char *name = rd_new_name(run->module, "%s_constant", function->prefix);
-  rd_store_read_only(function, tile, name);
-  if (!mlirAttributeIsADenseElements(dense) || tile->element->kind == REDIST_RECORD) {
-    rd_op_error(run->module->ir, op, "cannot translate this constant: write it as dense<...>");
-    return;
-  }
-  int64_t count = mlirElementsAttrGetNumElements(dense);
-  rd_code *code = &function->kernels;
-  rd_blank(code);
-  rd_comment(code, "From %s.", rd_source_of(run->module, op));
-  const char *type = rd_memory_type(run->module, tile->element);
-  if (count == 0) {
-    rd_line(code, "static const %s *const %s = NULL;", type, name);
-    return;
-  }
-  rd_open(code, "static const %s %s[] =", type, name);
-  for (int64_t first = 0; first < count; first += VALUES_IN_A_LINE) {
-    rd_strings values = {0};
-    for (int64_t i = first; i < count && i < first + VALUES_IN_A_LINE; i++)
-      RD_PUSH(arena, &values, dense_element(arena, tile->element, dense, i));
-    rd_line(code, "%s,", rd_join(arena, values, ", "));
-  }
-  rd_close_with(code, "};");
 }

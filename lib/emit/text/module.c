@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "dialect/diagnostics.h"
 #include "emit/text/names.h"
+#include "schedule/form/ops.h"
 
 static const char scalar_parts[] = "kernels/scalar";
 
@@ -24,10 +24,9 @@ const char *rd_new_name(rd_module *module, const char *format, ...) {
 }
 
 const char *rd_source_of(rd_module *module, MlirOperation op) {
-  const char *source = rd_string_of(module->ir, rd_attribute(op, "redist.source"));
-  rd_position position;
-  if (!source && rd_position_of(mlirOperationGetLocation(op), &position))
-    source = rd_format(module->arena, "%.*s:%d", (int)position.file.length, position.file.data,
-                       position.line);
-  return source ? rd_quote_text(module->arena, source) : "an unknown line";
+  return rd_quote_text(module->arena, rd_origin_of(module->ir, op));
+}
+
+const redist_element *rd_element_of(rd_module *module, MlirValue value) {
+  return rd_element_of_type(module->ir, module->op, mlirValueGetType(value));
 }

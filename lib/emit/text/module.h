@@ -6,11 +6,13 @@
 #include "ir/layouts.h"
 
 typedef struct rd_function rd_function;
+typedef struct rd_scope rd_scope;
 
 typedef struct {
   rd_ir *ir;
   redist_arena *arena;
   MlirOperation op;
+  void (*emit_op)(rd_scope *scope, MlirOperation op); /* Ops hold ops, so their emitters recur. */
   bool links_runtime;                 /* Or else the file has the parts that it uses pasted in. */
   RD_VECTOR(rd_function *) functions; /* The public ones. */
   rd_strings parts;                   /* Runtime headers to paste. */
@@ -29,6 +31,8 @@ typedef struct {
 void rd_require(rd_module *module, const char *header);
 /* An identifier at file scope: the one wanted, or that with a number if it is taken. */
 const char *rd_new_name(rd_module *module, const char *format, ...) RD_PRINTF(2, 3);
+/* The element of a scalar or of a tile. */
+const redist_element *rd_element_of(rd_module *module, MlirValue value);
 /* "file:line" of the source that the op came from, safe in a comment. */
 const char *rd_source_of(rd_module *module, MlirOperation op);
 

@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "emit/file/amalgam.h"
+#include "emit/text/amalgam.h"
 
 /* Keywords of C and C++, and macros and struct tags of the usual headers. */
 static const char reserved_words[] =
@@ -108,43 +108,19 @@ static bool clashes_with_library(redist_arena *arena, const char *prefix) {
   return is_listed(arena, library_names, prefix);
 }
 
-/* Takes every name with that prefix, or none. */
-static bool take_prefix(rd_module *module, rd_function *function, const char *prefix) {
+bool rd_take_prefix(rd_map *taken, const char *prefix) {
   const char *names[RD_COUNT(suffixes)];
   for (size_t i = 0; i < RD_COUNT(suffixes); i++) {
-    names[i] = rd_format(module->arena, "%s_%s", prefix, suffixes[i]);
-    if (rd_map_get_bytes(&module->names, names[i], strlen(names[i])))
+    names[i] = rd_format(taken->arena, "%s_%s", prefix, suffixes[i]);
+    if (rd_map_get_bytes(taken, names[i], strlen(names[i])))
       return false;
   }
   for (size_t i = 0; i < RD_COUNT(suffixes); i++)
-    rd_take_name(&module->names, names[i]);
-  function->prefix = prefix;
+    rd_take_name(taken, names[i]);
   return true;
 }
 
-static const char *safe_prefix(redist_arena *arena, const char *wanted) {
+const char *rd_safe_prefix(redist_arena *arena, const char *wanted) {
   const char *prefix = letters_and_digits(arena, wanted);
   return clashes_with_library(arena, prefix) ? rd_format(arena, "x%s", prefix) : prefix;
-}
-
-void rd_name_functions(rd_module *module, const char *before) {
-  redist_arena *arena = module->arena;
-  /* Names that need no change go first, so that another function cannot take one. */
-  for (int i = 0; i < module->functions.count; i++) {
-    rd_function *function = module->functions.items[i];
-    const char *wanted = rd_format(arena, "%s%s", before, function->symbol);
-    if (strcmp(safe_prefix(arena, wanted), wanted) == 0)
-      take_prefix(module, function, wanted);
-  }
-  rd_map tried = {.arena = arena};
-  for (int i = 0; i < module->functions.count; i++) {
-    rd_function *function = module->functions.items[i];
-    if (function->prefix)
-      continue;
-    const char *safe = safe_prefix(arena, rd_format(arena, "%s%s", before, function->symbol));
-    while (!take_prefix(module, function, rd_take_name(&tried, safe)))
-      continue;
-    rd_op_warning(module->ir, function->op, "in C, the function '%s' is called %s",
-                  rd_quote_text(arena, function->symbol), function->prefix);
-  }
 }

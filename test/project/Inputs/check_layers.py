@@ -15,8 +15,9 @@ MAY_USE = {
     "dialect": "support layout plan shim ir",
     "import": "support layout plan ir dialect",
     "transforms": "support layout plan ir dialect",
-    "emit": "support layout plan ir dialect",
-    "passes": "support layout plan shim ir dialect import transforms emit",
+    "schedule": "support layout plan ir dialect",
+    "emit": "support layout plan ir dialect schedule",
+    "passes": "support layout plan shim ir dialect import transforms schedule",
 }
 # Generated programs carry these with them.
 EMBEDDED = {"support/checked.h", "support/access.h", "redist/export.h", "redist/layout.h",

@@ -1,0 +1,1 @@
+redist_library(schedule redist_dialect)

@@ -1,0 +1,27 @@
+/* The attributes that hold a schedule's decisions. docs/schedule.md gives their meaning. */
+#ifndef RD_SCHEDULE_ATTRIBUTES_H
+#define RD_SCHEDULE_ATTRIBUTES_H
+
+/* On a function. */
+#define RD_SCHEDULED "redist.scheduled"
+#define RD_HOMES "redist.homes"
+#define RD_MEMORY_LIMIT "redist.memory_limit"
+#define RD_DONATED_TO "redist.donated_to" /* On an argument. */
+
+/* On a linalg.generic. */
+#define RD_FUSED "redist.fused"
+#define RD_BLAS "redist.blas"
+#define RD_FROM_ZERO "redist.from_zero"
+#define RD_LOOPS "redist.loops"
+#define RD_ACROSS "redist.across"
+#define RD_LANES "redist.lanes"
+#define RD_WALK "redist.walk"
+
+/* On a halo update. */
+#define RD_CLEAR_EDGES "redist.clear_edges"
+
+/* On any op that makes tiles. */
+#define RD_BUFFERS "redist.buffers"
+#define RD_SOURCE "redist.source"
+
+#endif

@@ -1,0 +1,150 @@
+/* Chooses the order of each kernel's loops from what it loads: the innermost should be long, and
+ * follow memory.
+ *
+ *   y[j] += x[i, j]      loops = [i, j]: y accumulates in memory, a row of x at a time
+ *   y[i] += x[i, j]      loops = [i, j], in 32 lanes
+ *   y[i, j] = x[j, i]    loops = [i, j], in square blocks across i
+ */
+#include "schedule/form/loads.h"
+#include "schedule/form/loops.h"
+#include "schedule/form/trees.h"
+#include "schedule/passes/passes.h"
+
+enum { SHORT_LOOP = 8, LANES = 32, FEW_LANES = 8 };
+
+typedef struct {
+  rd_ir *ir;
+  rd_generic generic;
+  rd_loads loads;
+} choice;
+
+static int64_t trips(const choice *state, int loop) {
+  return rd_typical_trips(state->ir, &state->generic, loop);
+}
+
+static int innermost(rd_integers loops) {
+  return (int)loops.items[loops.count - 1];
+}
+
+/* How many dimensions lie inside the outermost one that follows the loop; -1 if none does. */
+static int depth_in(const rd_load *load, int loop) {
+  int depth = -1, inside = 0;
+  for (int d = load->tile->shape.count - 1; d >= 0; d--) {
+    if (mlirAffineExprIsFunctionOfDim(load->cell[d], loop))
+      depth = inside;
+    inside += load->tile->shape.items[d] != 1;
+  }
+  return depth;
+}
+
+/* The load that follows the most points, or NULL. */
+static const rd_load *main_load(const choice *state, rd_integers loops) {
+  const rd_load *best = NULL;
+  double most = 0;
+  for (int i = 0; i < state->loads.count; i++) {
+    const rd_load *load = &state->loads.items[i];
+    double points = 1;
+    for (int k = 0; k < loops.count; k++)
+      if (depth_in(load, (int)loops.items[k]) >= 0)
+        points *= (double)trips(state, (int)loops.items[k]);
+    if (points > most) {
+      most = points;
+      best = load;
+    }
+  }
+  return best;
+}
+
+/* A stable sort into the load's order in memory. Loops that it does not follow go first. */
+static void sort_as_in(const rd_load *load, rd_integers loops) {
+  for (int i = 1; load && i < loops.count; i++)
+    for (int k = i; k > 0; k--) {
+      int64_t inner = loops.items[k], outer = loops.items[k - 1];
+      if ((unsigned)depth_in(load, (int)inner) <= (unsigned)depth_in(load, (int)outer))
+        break;
+      loops.items[k] = outer;
+      loops.items[k - 1] = inner;
+    }
+}
+
+/* Roughly how many accesses would be scattered with that loop innermost. */
+static int price(const choice *state, int loop) {
+  int scattered = trips(state, loop) < SHORT_LOOP ? 1 + state->loads.count : 0;
+  for (int i = 0; i < state->loads.count; i++)
+    scattered += depth_in(&state->loads.items[i], loop) > 0;
+  return scattered;
+}
+
+static int find_across(const choice *state, rd_integers kept) {
+  if (kept.count < 2 || trips(state, innermost(kept)) <= SHORT_LOOP)
+    return -1;
+  for (int i = 0; i < state->loads.count; i++) {
+    const rd_load *load = &state->loads.items[i];
+    if (depth_in(load, innermost(kept)) <= 0)
+      continue;
+    for (int k = 0; k + 1 < kept.count; k++)
+      if (depth_in(load, (int)kept.items[k]) == 0)
+        return (int)kept.items[k];
+  }
+  return -1;
+}
+
+/* The loops as the main load has them, with those that reduce in their order, around the output's
+ * innermost. */
+static rd_integers interleave(const choice *state, const rd_loop_order *order) {
+  rd_integers loops = {0};
+  sort_as_in(main_load(state, order->all), order->all);
+  for (int i = 0, next_reduced = 0; i < order->all.count; i++) {
+    int64_t loop = order->all.items[i];
+    if (state->generic.reduces[loop])
+      loop = order->reduced.items[next_reduced++];
+    if (loop != innermost(order->kept))
+      RD_PUSH(state->ir->arena, &loops, loop);
+  }
+  RD_PUSH(state->ir->arena, &loops, innermost(order->kept));
+  return loops;
+}
+
+static void order_reduction(const choice *state, rd_loop_order *order, rd_freedom freedom) {
+  if (freedom != RD_IN_ORDER)
+    sort_as_in(main_load(state, order->all), order->reduced);
+  if (order->kept.count > 0 &&
+      price(state, innermost(order->kept)) < price(state, innermost(order->reduced))) {
+    order->all = interleave(state, order);
+    return;
+  }
+  for (int i = 0; i < order->reduced.count; i++)
+    order->all.items[order->kept.count + i] = order->reduced.items[i];
+  int64_t length = trips(state, innermost(order->reduced));
+  if (freedom == RD_ANY_ORDER_IN_LANES && length >= 2 * FEW_LANES)
+    order->lanes = length >= 2 * LANES ? LANES : FEW_LANES;
+}
+
+static void order_loops(const rd_schedule *schedule, MlirOperation op) {
+  rd_ir *ir = schedule->ir;
+  choice state = {.ir = ir, .generic = rd_generic_read(ir, op)};
+  rd_form form = rd_form_of(ir, op, &state.generic);
+  if (form == RD_FORM_TREE)
+    rd_choose_tree_walk(schedule, op);
+  if ((form != RD_FORM_MAP && form != RD_FORM_REDUCTION) || rd_has_attribute(op, RD_LOOPS))
+    return;
+  state.loads = rd_loads_of(schedule, op);
+  rd_loop_order order = rd_loop_order_of(ir, op, &state.generic);
+  if (order.reduced.count > 0)
+    order_reduction(&state, &order, rd_freedom_of(op, &state.generic));
+  else if (form == RD_FORM_MAP)
+    order.across = find_across(&state, order.kept);
+  MlirAttribute none = mlirAttributeGetNull();
+  rd_set_attribute(op, RD_LOOPS, rd_integers_attribute(ir, order.all));
+  rd_set_attribute(op, RD_ACROSS, order.across < 0 ? none : rd_i64_attribute(ir, order.across));
+  rd_set_attribute(op, RD_LANES, order.lanes ? rd_i64_attribute(ir, order.lanes) : none);
+}
+
+void rd_order_loops(rd_ir *ir, MlirOperation function, const rd_effort *effort) {
+  (void)effort;
+  const rd_schedule *schedule = rd_read_tiles(ir, function);
+  rd_ops ops = rd_nested_ops(ir, function);
+  for (int i = 0; schedule && i < ops.count; i++)
+    if (rd_op_is(ops.items[i], "linalg.generic") && !rd_has_attribute(ops.items[i], RD_FUSED))
+      order_loops(schedule, ops.items[i]);
+}
