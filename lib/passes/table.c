@@ -7,7 +7,17 @@
 #include "passes/limit.h"
 #include "passes/normalize.h"
 #include "schedule/schedule.h"
+#include "transforms/partition/partition.h"
+#include "transforms/propagate/long_fft.h"
+#include "transforms/propagate/propagate.h"
+#include "transforms/rewrite/annotations.h"
+#include "transforms/rewrite/broadcasts.h"
+#include "transforms/rewrite/cells.h"
+#include "transforms/rewrite/interiors.h"
+#include "transforms/rewrite/invariants.h"
 #include "transforms/rewrite/reproducible.h"
+#include "transforms/rewrite/reshapes.h"
+#include "transforms/rewrite/splats.h"
 
 static bool import(rd_ir *ir, MlirOperation module, const rd_pass_options *options) {
   (void)options;
@@ -25,6 +35,38 @@ static bool propagate(rd_ir *ir, MlirOperation module, const rd_pass_options *op
   return is_sound_core_form(ir, module) &&
          (!options->reproducible || rd_make_reproducible(ir, module)) &&
          rd_run_within_limit(ir, module, &options->transform, rd_propagate, rd_partition);
+}
+
+/* The parts of redist-propagate, each by itself. */
+#define REWRITE(name)                                                                              \
+  static bool name(rd_ir *ir, MlirOperation module, const rd_pass_options *options) {              \
+    (void)options;                                                                                 \
+    return rd_is_per_rank(module) ||                                                               \
+           (is_sound_core_form(ir, module) && rd_rewrite_functions(ir, module, rd_##name));        \
+  }
+REWRITE(bind_annotations)
+REWRITE(fill_splats)
+REWRITE(merge_reshapes)
+REWRITE(fetch_cells)
+REWRITE(widen_interiors)
+REWRITE(factor_long_ffts)
+REWRITE(hoist_invariants)
+REWRITE(unshare_broadcasts)
+
+static bool make_reproducible(rd_ir *ir, MlirOperation module, const rd_pass_options *options) {
+  (void)options;
+  return rd_is_per_rank(module) ||
+         (is_sound_core_form(ir, module) && rd_make_reproducible(ir, module));
+}
+
+static bool spread_splits(rd_ir *ir, MlirOperation module, const rd_pass_options *options) {
+  return rd_is_per_rank(module) || (is_sound_core_form(ir, module) &&
+                                    rd_choose_layouts(ir, module, &options->transform, false));
+}
+
+static bool choose_layouts(rd_ir *ir, MlirOperation module, const rd_pass_options *options) {
+  return rd_is_per_rank(module) || (is_sound_core_form(ir, module) &&
+                                    rd_choose_layouts(ir, module, &options->transform, true));
 }
 
 static bool partition_if_needed(rd_ir *ir, MlirOperation module,
@@ -67,6 +109,27 @@ const rd_pass rd_passes[] = {
     {"redist-pipeline", "Import, propagate, partition and verify", NULL, true, false},
     {"redist-import", "Turn shard, Shardy and StableHLO into the core form", import, false, true},
     {"redist-propagate", "Choose a layout for every tensor", propagate, true, true},
+    {"redist-make-reproducible", "Turn floating-point sums and products into fixed trees",
+     make_reproducible, false, false},
+    {"redist-bind-annotations",
+     "Give arguments, results and producers the layouts of their annotations", bind_annotations,
+     false, false},
+    {"redist-fill-splats", "Turn constants of one value into fills", fill_splats, false, false},
+    {"redist-merge-reshapes", "Merge the dimensions that the two sides of a reshape do not share",
+     merge_reshapes, false, false},
+    {"redist-fetch-cells", "Read single cells by lookups", fetch_cells, false, false},
+    {"redist-widen-interiors", "Compute stencils on whole arrays, not on their interiors",
+     widen_interiors, false, false},
+    {"redist-factor-ffts", "Rewrite FFTs that would gather as shorter ones", factor_long_ffts,
+     false, false},
+    {"redist-hoist-invariants", "Lift out of loops what they do not change", hoist_invariants,
+     false, false},
+    {"redist-unshare-broadcasts", "Give each reader of a broadcast its own copy",
+     unshare_broadcasts, false, false},
+    {"redist-spread-splits", "Let the splits of annotations flow, with no regard to prices",
+     spread_splits, true, false},
+    {"redist-choose-layouts", "Let splits flow, and then search for cheaper ones", choose_layouts,
+     true, false},
     {"redist-partition", "Write one rank's program, with its steps", partition, true, true},
     {"redist-normalize", "Merge runs of steps and put them in normal form", normalize, true, false},
     {"redist-verify", "Check layouts against types and ops", verify, false, true},

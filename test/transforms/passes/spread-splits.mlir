@@ -1,5 +1,5 @@
 // The layouts of arguments and results that annotations leave open.
-// RUN: redist-opt --redist-import --redist-propagate --split-input-file %s | FileCheck %s
+// RUN: redist-opt --redist-import --redist-spread-splits --split-input-file %s | FileCheck %s
 
 !m = tensor<8x8xf32>
 // CHECK-LABEL: @both_ways
