@@ -45,6 +45,7 @@ static bool (*const stages[])(rd_ir *, MlirOperation) = {
     rd_lower_index_ops,
     rd_lower_upstream_ops,
     rd_lower_elementwise_ops,
+    rd_lower_tensor_makers,
     rd_untile_loops,
     rd_lower_tensor_ops,
     rd_pin_producers,

@@ -1,4 +1,4 @@
-/* The `index` dialect and affine.apply in terms of `arith`. Indices have 64 bits. */
+/* The `index` dialect and affine.apply, min and max in terms of `arith`. Indices have 64 bits. */
 #include <mlir-c/AffineExpr.h>
 #include <mlir-c/AffineMap.h>
 #include <string.h>
@@ -67,9 +67,17 @@ static MlirValue counterpart(rd_ir *ir, MlirOperation op) {
     if (rd_op_is(op, renamed[i][0]))
       return rd_build_value(&builder, renamed[i][1], mlirValueGetType(rd_result(op, 0)),
                             rd_operands(ir, op));
-  if (rd_op_is(op, "affine.apply")) {
+  if (rd_op_is(op, "affine.apply") || rd_op_is(op, "affine.min") || rd_op_is(op, "affine.max")) {
     MlirAffineMap map = mlirAffineMapAttrGetValue(rd_attribute(op, "map"));
-    return build_affine(&builder, op, map, mlirAffineMapGetResult(map, 0));
+    MlirValue value = {NULL};
+    for (intptr_t i = 0; i < mlirAffineMapGetNumResults(map); i++) {
+      MlirValue next = build_affine(&builder, op, map, mlirAffineMapGetResult(map, i));
+      value = i == 0 ? next
+                     : rd_build_binary(&builder,
+                                       rd_op_is(op, "affine.min") ? "arith.minsi" : "arith.maxsi",
+                                       value, next);
+    }
+    return value;
   }
   if (rd_op_is(op, "index.cmp"))
     return rd_build_compare(&builder, predicate_of(ir, op), rd_operand(op, 0), rd_operand(op, 1));
@@ -83,7 +91,7 @@ static MlirValue counterpart(rd_ir *ir, MlirOperation op) {
 bool rd_lower_index_ops(rd_ir *ir, MlirOperation module) {
   rd_ops ops = rd_nested_ops(ir, module);
   for (int i = 0; i < ops.count; i++) {
-    if (!rd_op_in_dialect(ops.items[i], "index") && !rd_op_is(ops.items[i], "affine.apply"))
+    if (!rd_op_in_dialect(ops.items[i], "index") && !rd_op_in_dialect(ops.items[i], "affine"))
       continue;
     MlirValue value = counterpart(ir, ops.items[i]);
     if (!mlirValueIsNull(value))

@@ -14,7 +14,7 @@ bool rd_list_unsupported(rd_ir *ir, MlirOperation module);
 bool rd_inline_calls(rd_ir *ir, MlirOperation module);
 /* scf.index_switch becomes scf.if. */
 bool rd_lower_switches(rd_ir *ir, MlirOperation module);
-/* `index` ops and affine.apply become `arith` ops. */
+/* `index` ops and affine.apply, min and max become `arith` ops. */
 bool rd_lower_index_ops(rd_ir *ir, MlirOperation module);
 /* `arith` and `math` ops on tensors become linalg.generic. */
 bool rd_lower_elementwise_ops(rd_ir *ir, MlirOperation module);

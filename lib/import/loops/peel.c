@@ -121,6 +121,24 @@ static bool peel(const rd_trips *trips) {
   return true;
 }
 
+/* Whether the loop runs over a remainder of a division by its step, as upstream's peeling leaves.
+ */
+static bool runs_at_most_once(const rd_trips *trips) {
+  rd_ir *ir = trips->ir;
+  rd_sum span = rd_sum_add(ir, trips->end, -1, trips->first);
+  for (int i = 0; i < span.terms.count; i++) {
+    MlirOperation op = rd_producer(span.terms.items[i].factors[0]);
+    if ((!rd_op_is(op, "arith.floordivsi") && !rd_op_is(op, "arith.divsi")) ||
+        !rd_sums_equal(ir, rd_sum_of(ir, rd_operand(op, 1)), trips->step))
+      continue;
+    rd_sum multiple;
+    if (rd_sum_multiply(ir, rd_sum_of(ir, rd_result(op, 0)), trips->step, &multiple) &&
+        rd_sums_equal(ir, rd_sum_add(ir, span, 1, multiple), rd_sum_of(ir, rd_operand(op, 0))))
+      return true;
+  }
+  return false;
+}
+
 static bool unroll(const rd_trips *trips) {
   rd_ir *ir = trips->ir;
   if (trips->count < 0 ||
@@ -145,5 +163,9 @@ bool rd_fix_extents(rd_ir *ir, MlirOperation loop) {
   if (!extent_follows_counter(ir, rd_body(loop, 0), &counted))
     return false;
   rd_trips trips = rd_trips_of(ir, loop);
+  if (runs_at_most_once(&trips)) {
+    mlirValueReplaceAllUsesOfWith(trips.counter, rd_operand(loop, RD_FOR_FIRST));
+    return true;
+  }
   return (trips.sizes.count > 0 && peel(&trips)) || unroll(&trips);
 }

@@ -5,7 +5,7 @@
 #include "ir/ir.h"
 
 /* Splits such an scf.for, if it is ragged, into one loop for each size of tile; or else unrolls it,
- * if it is short enough. Gives whether the loop was replaced. */
+ * if it is short enough. Gives whether it changed anything. */
 bool rd_fix_extents(rd_ir *ir, MlirOperation loop);
 
 #endif

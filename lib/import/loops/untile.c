@@ -92,7 +92,7 @@ static bool widen_empty(rd_untiler *u, MlirOperation op) {
   return true;
 }
 
-static bool widen_copy(rd_untiler *u, MlirOperation op) {
+static bool widen_cast(rd_untiler *u, MlirOperation op) {
   rd_wide wide = rd_wide_of(u, rd_operand(op, 0));
   MlirType tile = mlirValueGetType(rd_result(op, 0));
   if (wide.kind != RD_WIDE_STRIP && wide.kind != RD_WIDE_STACK)
@@ -139,10 +139,9 @@ static const struct {
   const char *name;
   rd_widening *widen;
 } widenings[] = {
-    {"bufferization.materialize_in_destination", widen_copy},
     {"linalg.generic", rd_widen_generic},
     {"redist.reshape", widen_reshape},
-    {"tensor.cast", widen_copy},
+    {"tensor.cast", widen_cast},
     {"tensor.collapse_shape", widen_reshape},
     {"tensor.empty", widen_empty},
     {"tensor.expand_shape", widen_reshape},

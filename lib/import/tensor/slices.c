@@ -31,6 +31,14 @@ rd_slice rd_slice_of(rd_ir *ir, MlirOperation op) {
   return slice;
 }
 
+/* The earliest tensor whose shape this one has taken as a generic's output. */
+static MlirValue shaped_like(MlirValue tensor) {
+  for (MlirOperation op; rd_op_is(op = rd_producer(tensor), "linalg.generic");)
+    tensor = rd_operand(op, (int)(mlirOperationGetNumOperands(op) - mlirOperationGetNumResults(op) +
+                                  mlirOpResultGetResultNumber(tensor)));
+  return tensor;
+}
+
 bool rd_slice_spans(const rd_slice *slice, int dim, MlirValue tensor) {
   if (slice->offsets[dim].constant != 0 || slice->strides[dim].constant != 1)
     return false;
@@ -39,8 +47,17 @@ bool rd_slice_spans(const rd_slice *slice, int dim, MlirValue tensor) {
     return size.constant == mlirShapedTypeGetDimSize(mlirValueGetType(tensor), dim);
   MlirOperation measure = rd_producer(size.value);
   int64_t measured = 0;
-  return rd_op_is(measure, "tensor.dim") && mlirValueEqual(rd_operand(measure, 0), tensor) &&
-         rd_constant_integer(rd_operand(measure, 1), &measured) && measured == dim;
+  tensor = shaped_like(tensor);
+  if (rd_op_is(measure, "tensor.dim") &&
+      mlirValueEqual(shaped_like(rd_operand(measure, 0)), tensor) &&
+      rd_constant_integer(rd_operand(measure, 1), &measured) && measured == dim)
+    return true;
+  MlirType type = mlirValueGetType(tensor);
+  int unknown = 0;
+  for (int d = 0; d < dim; d++)
+    unknown += mlirShapedTypeIsDynamicDim(type, d);
+  return rd_op_is(rd_producer(tensor), "tensor.empty") && mlirShapedTypeIsDynamicDim(type, dim) &&
+         mlirValueEqual(rd_operand(rd_producer(tensor), unknown), size.value);
 }
 
 rd_integers rd_slice_kept_dims(rd_ir *ir, const rd_slice *slice, MlirType type) {

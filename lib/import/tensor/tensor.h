@@ -4,6 +4,8 @@
 
 #include "ir/ir.h"
 
+/* Only the ops that make or convert cells where they lie, such as tensor.splat and ub.poison. */
+bool rd_lower_tensor_makers(rd_ir *ir, MlirOperation module);
 /* Leaves tensor.empty, cast, extract and dim, and any op that it does not know. Also removes
  * unused ops. */
 bool rd_lower_tensor_ops(rd_ir *ir, MlirOperation module);

@@ -48,10 +48,9 @@ func.func @histogram(%into: tensor<4xi32>, %ones: tensor<9xi32>, %at: tensor<9xi
 
 // CHECK-LABEL: @elementwise(
 // CHECK-SAME: %[[C:.*]]: i1, %[[X:.*]]: tensor<?xi32>, %[[Y:.*]]: tensor<?xi32>
+// CHECK: %[[CHOSEN:.*]] = scf.if %[[C]]
 // CHECK: %[[EMPTY:.*]] = tensor.empty(%{{.*}}) : tensor<?xi32>
-// CHECK: linalg.generic {{.*}} ins(%[[X]], %[[Y]] : {{.*}}) outs(%[[EMPTY]] :
-// CHECK: arith.select %[[C]], %{{.*}}, %{{.*}} : i32
-// CHECK: %{{.*}}:2 = linalg.generic
+// CHECK: %{{.*}}:2 = linalg.generic {{.*}} ins(%[[CHOSEN]], %[[Y]] : {{.*}}) outs(%[[EMPTY]],
 // CHECK: arith.addui_extended %{{.*}}, %{{.*}} : i32, i1
 func.func @elementwise(%c: i1, %x: tensor<?xi32>, %y: tensor<?xi32>) -> (tensor<?xi32>, tensor<?xi1>) {
   %0 = arith.select %c, %x, %y : tensor<?xi32>
