@@ -24,6 +24,8 @@ static void rt_main_help(const rt_command *command, const char *program) {
          "Runs a function on whole arrays, and writes DIR/out0.npy, DIR/out1.npy and so on.\n\n"
          "  --entry NAME  The function, if there are several. Each --entry starts another call.\n"
          "  --size N      The next size parameter that no input fixes.\n"
+         "  --repeat N    Run N steps, each on the results of the one before.\n"
+         "  --feed R=A    In a step, result R becomes argument A; by name or by number.\n"
          "  --check       Fail if ranks that hold the same part of a result disagree.\n"
          "  --time RUNS   Run that many more times, and print how long a run takes.\n"
          "  --ranks       Only print the ranks needed: 4, or 4+ if more can be used.\n\n"
@@ -43,6 +45,8 @@ static void rt_main_take_entry(rt_command *command, const char *name) {
   if (call->entry) {
     call[1] = (rt_call){.inputs = call->inputs + call->input_count,
                         .sizes = call->sizes + call->size_count,
+                        .feeds = call->feeds + call->feed_count,
+                        .steps = 1,
                         .timed_runs = call->timed_runs,
                         .check = call->check};
     call = &command->calls[command->call_count++];
@@ -80,6 +84,10 @@ static void rt_main_take_option(rt_command *command, const char *word, const cha
     call->sizes[call->size_count++] = rt_main_number(command, "--size", value);
   else if (value && rt_main_is_option(word, "--time"))
     call->timed_runs = rt_main_number(command, "--time", value);
+  else if (value && rt_main_is_option(word, "--repeat"))
+    call->steps = rt_main_number(command, "--repeat", value);
+  else if (value && rt_main_is_option(word, "--feed"))
+    call->feeds[call->feed_count++] = value;
   else if (!value || !rt_main_is_option(word, "-o"))
     rt_npy_print(&command->why, "the option %s is unknown, or lacks its value; see --help", word);
   else if (call->directory)
@@ -118,6 +126,8 @@ static void rt_main_validate(rt_command *command, rt_call *call) {
   if (call->input_count != expected)
     rt_npy_print(&command->why, "expected %d input file%s for %s, found %d", expected,
                  expected == 1 ? "" : "s", call->entry->name, call->input_count);
+  else if (call->steps < 1)
+    rt_npy_print(&command->why, "expected at least 1 after --repeat");
   else if (!call->directory || !*call->directory)
     rt_npy_print(&command->why, "expected -o and a directory for the results of %s",
                  call->entry->name);
@@ -191,12 +201,13 @@ static int rt_main_dispatch(rt_command *command, int argc, char **argv) {
 RT_API int rt_main(int argc, char **argv, const rt_entry *entries, int entry_count) {
   rt_pool pool = {0};
   rt_command command = {.entries = entries, .entry_count = entry_count, .call_count = 1};
-  const char **inputs = RT_NEW(&pool, const char *, argc);
+  const char **inputs = RT_NEW(&pool, const char *, 2 * (int64_t)argc);
   int64_t *sizes = RT_NEW(&pool, int64_t, argc);
   command.calls = RT_NEW(&pool, rt_call, argc);
   int status = EXIT_FAILURE;
   if (inputs && sizes && command.calls) {
-    command.calls[0] = (rt_call){.inputs = inputs, .sizes = sizes};
+    command.calls[0] =
+        (rt_call){.inputs = inputs, .feeds = inputs + argc, .sizes = sizes, .steps = 1};
     status = rt_main_dispatch(&command, argc, argv);
   } else {
     fputs("error: out of memory\n", stderr);

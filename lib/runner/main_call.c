@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "runner/main_feed.h"
 #include "runner/main_files.h"
 #include "runtime/base/pool.h"
 
@@ -196,14 +197,63 @@ static bool rt_job_store(rt_job *job) {
   return rt_files_agree(job->why);
 }
 
+static bool rt_job_check_feed(rt_job *job, int result, int argument) {
+  rt_file_array from, to;
+  rt_job_port(job, job->program->argument_count + result, &from);
+  rt_job_port(job, argument, &to);
+  bool alike = strcmp(from.element->name, to.element->name) == 0 &&
+               from.layout.dim_count == to.layout.dim_count;
+  for (int d = 0; alike && d < to.layout.dim_count; d++)
+    alike = from.dims[d].extent == to.dims[d].extent;
+  const redist_signature *ports = job->call->entry->signature();
+  if (!alike)
+    rt_npy_print(job->why,
+                 "the result '%s' cannot become the argument '%s', whose shape or type differs; "
+                 "name the pairs with --feed",
+                 ports->results[result].name, ports->arguments[argument].name);
+  return alike;
+}
+
+/* An array that changes its layout between steps does so through a file. */
+static bool rt_job_feed(rt_job *job, int result, int argument) {
+  int port = job->program->argument_count + result;
+  rt_file_array from, to;
+  rt_job_port(job, port, &from);
+  int64_t count = rt_job_port(job, argument, &to);
+  if (job->program->ports[port].layout == job->program->ports[argument].layout) {
+    memcpy(job->tiles[argument], job->tiles[port], (size_t)(count * to.element->size));
+    return true;
+  }
+  rt_npy_text draft = {0}, final = {0};
+  rt_job_path(job, result, true, &draft);
+  rt_job_path(job, result, false, &final);
+  bool fed = rt_file_write(draft.data, final.data, &from, job->tiles[port], job->why) &&
+             rt_file_read(draft.data, &to, job->tiles[argument], job->why);
+  if (job->rank == 0)
+    remove(draft.data);
+  return fed;
+}
+
+static bool rt_job_step(rt_job *job) {
+  int arguments = job->call->steps > 1 || job->call->feed_count ? job->program->argument_count : 0;
+  int64_t *feeders = rt_job_allocate(job, arguments, sizeof(int64_t));
+  bool sound = feeders && (arguments == 0 || rt_feed_pair(job->call, feeders, job->why));
+  for (int k = 0; sound && k < arguments; k++)
+    sound = feeders[k] < 0 || rt_job_check_feed(job, (int)feeders[k], k);
+  for (int64_t step = 0; sound && step < job->call->steps; step++) {
+    for (int k = 0; sound && step > 0 && k < arguments; k++)
+      sound = feeders[k] < 0 || rt_job_feed(job, (int)feeders[k], k);
+    sound = sound && rt_job_status(job, "run", job->call->entry->run(job->plan, job->tiles));
+  }
+  return sound;
+}
+
 static bool rt_job_run(rt_job *job) {
   if (!rt_job_load(job))
     return false;
   if (job->rank == 0)
     rt_job_prepare_directory(job);
-  return rt_files_agree(job->why) &&
-         rt_job_status(job, "run", job->call->entry->run(job->plan, job->tiles)) &&
-         rt_job_time(job) && rt_job_store(job);
+  return rt_files_agree(job->why) && rt_job_step(job) && rt_job_time(job) && rt_job_store(job);
 }
 
 RT_API bool rt_call_execute(const rt_call *call, rt_npy_text *why) {

@@ -7,11 +7,11 @@
 
 typedef struct {
   const rt_entry *entry;
-  int input_count, size_count;
-  const char **inputs;
+  int input_count, size_count, feed_count;
+  const char **inputs, **feeds;
   int64_t *sizes; /* For the size parameters that no input fixes, in order. */
   const char *directory;
-  int64_t timed_runs;
+  int64_t steps, timed_runs; /* Results are fed back between steps. */
   bool check;
 } rt_call;
 

@@ -1,6 +1,7 @@
 if(REDIST_WITH_MLIR)
   pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
-  redist_tool(redist-run redist_support PkgConfig::jansson)
+  pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
+  redist_tool(redist-run redist_support PkgConfig::jansson PkgConfig::libzip)
   file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
   target_compile_definitions(redist-run PRIVATE RD_LIBRARIES_FROM_TOOLS="${libraries}")
 endif()

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "archives.h"
 #include "options.h"
 #include "support/process.h"
 
@@ -20,6 +21,8 @@ typedef struct {
   redist_error *error;
   rd_run_options options;
   const char *directory, *products[PRODUCT_COUNT];
+  json_t *report;
+  rd_archives archives;
 } job;
 
 #define WORDS(...)                                                                                 \
@@ -59,6 +62,7 @@ static redist_status make_directory(job *job) {
 }
 
 static void remove_directory(const job *job) {
+  rd_archives_remove_loose(&job->archives);
   if (!job->directory || job->options.keep)
     return;
   for (int p = 0; p < PRODUCT_COUNT; p++)
@@ -85,20 +89,23 @@ static void append_library(job *job, rd_words *libraries, const char *name) {
   RD_PUSH(job->arena, libraries, rd_string(job->arena, name, strlen(name)));
 }
 
-static redist_status read_libraries(job *job, rd_words *libraries) {
+static redist_status read_report(job *job) {
   json_error_t cause;
-  json_t *report = json_load_file(job->products[REPORT], 0, &cause), *function = NULL;
-  if (!report)
-    return rd_fail(job->error, REDIST_INTERNAL, "%s: %s", job->products[REPORT], cause.text);
+  job->report = json_load_file(job->products[REPORT], 0, &cause);
+  return job->report
+             ? REDIST_OK
+             : rd_fail(job->error, REDIST_INTERNAL, "%s: %s", job->products[REPORT], cause.text);
+}
+
+static void list_libraries(job *job, rd_words *libraries) {
+  json_t *function = NULL;
   const char *name = NULL;
-  json_object_foreach(report, name, function) {
+  json_object_foreach(job->report, name, function) {
     const json_t *list = json_object_get(function, "libraries");
     for (size_t i = 0; i < json_array_size(list); i++)
       append_library(job, libraries, json_string_value(json_array_get(list, i)));
   }
-  json_decref(report);
   append_library(job, libraries, "-lm");
-  return REDIST_OK;
 }
 
 /* Redist's headers and libraries lie beside this program, in a build tree as when installed. */
@@ -113,7 +120,7 @@ static void append_own_folders(job *job, rd_words *command) {
 
 static redist_status build(job *job) {
   rd_words command = {0}, libraries = {0};
-  RD_TRY(read_libraries(job, &libraries));
+  list_libraries(job, &libraries);
   append(job, &command,
          WORDS(job->options.mpicc, "-std=c11", "-O3", job->products[SOURCE], "-o",
                job->products[EXECUTABLE]));
@@ -179,8 +186,14 @@ static redist_status run(job *job, int argc, char **argv) {
   signal(SIGINT, wait_for_child);
   RD_TRY(make_directory(job));
   RD_TRY(generate(job));
+  RD_TRY(read_report(job));
+  job->archives = (rd_archives){.arena = job->arena, .folder = job->directory};
+  RD_TRY(rd_archives_unpack(&job->archives, job->report, &job->options.calls, job->error));
   RD_TRY(build(job));
-  return launch(job);
+  /* Calls before one that fails keep their results. */
+  redist_status status = launch(job);
+  RD_TRY(rd_archives_pack(&job->archives, job->error));
+  return status;
 }
 
 static redist_status run_guarded(job *job, int argc, char **argv) {
@@ -194,6 +207,7 @@ int main(int argc, char **argv) {
   if (status != REDIST_OK)
     fprintf(stderr, "redist-run: error: %s\n", error.message);
   remove_directory(&job);
+  json_decref(job.report);
   redist_arena_destroy(job.arena);
   return status == REDIST_OK ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -12,13 +12,16 @@ const char rd_run_help[] =
     "usage: redist-run [OPTION]... PROGRAM.mlir [--entry NAME] INPUT.npy... -o DIR [--entry ...]\n"
     "\n"
     "Compiles a sharded program, runs it under MPI on whole arrays, and writes the results as\n"
-    "DIR/out0.npy, DIR/out1.npy and so on.\n"
+    "DIR/out0.npy, DIR/out1.npy and so on. An input or DIR that ends in .npz is an archive, which\n"
+    "holds arrays by name.\n"
     "\n"
     "  -o DIR                Where the results go.\n"
     "  --entry NAME          The function, if there are several. Each --entry starts a call.\n"
     "  -n RANKS              Default: what the meshes need; for a `?` axis, one a processor.\n"
     "  --pipeline OPTIONS    For --redist-pipeline, such as 'strategy=direct reproducible=true'.\n"
     "  --size N              The next size parameter that no input fixes.\n"
+    "  --repeat N            Run N steps, each on the results of the one before.\n"
+    "  --feed R=A            In a step, result R becomes argument A; by name or by number.\n"
     "  --check               Fail if ranks that hold the same part of a result disagree.\n"
     "  --time RUNS           Run that many more times, and print how long a run takes.\n"
     "  -O LEVEL              The C compiler's optimisation level. Default: 3.\n"
@@ -50,6 +53,8 @@ enum {
 static const struct option long_options[] = {{"entry", required_argument, NULL, FORWARDED},
                                              {"size", required_argument, NULL, FORWARDED},
                                              {"time", required_argument, NULL, FORWARDED},
+                                             {"repeat", required_argument, NULL, FORWARDED},
+                                             {"feed", required_argument, NULL, FORWARDED},
                                              {"check", no_argument, NULL, FORWARDED},
                                              {"pipeline", required_argument, NULL, PIPELINE},
                                              {"runtime", required_argument, NULL, RUNTIME},
