@@ -13,7 +13,7 @@ MAY_USE = {
     "shim": "",
     "ir": "support layout shim",
     "dialect": "support layout plan shim ir",
-    "import": "support layout plan ir dialect",
+    "import": "support layout plan shim ir dialect",
     "transforms": "support layout plan ir dialect",
     "schedule": "support layout plan ir dialect",
     "emit": "support layout plan ir dialect schedule",
