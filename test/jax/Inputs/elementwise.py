@@ -72,6 +72,16 @@ def special_functions(program):
     x = np.array([0.01, 0.5, 1, 2, 3.7, 150, -0.4, -7.25])
     program.expect("chlo.lgamma", [np.append(x, [0, -3, np.inf])],
                    np.append(each(math.lgamma, x), [np.inf] * 3))
+    x = np.array([-3e38, -1e10, 3e38, -np.inf, np.nan, 1e-45, -1e-45, 1.001, 4e36, -2.5], "f4")
+    program.expect("chlo.lgamma", [x], np.array(
+        [*[np.inf] * 4, np.nan, *map(math.lgamma, x[5:].tolist())], "f4"))
+    parts = [0, -1e-30, 1, 89.5, -100, 710.5, 3e38]
+    for dtype in "c8", "c16":
+        z = np.array([complex(x, y) for x in parts for y in parts], dtype)
+        for op, reference in ("chlo.sinh", np.sinh), ("chlo.cosh", np.cosh):
+            program.expect(op, [z], reference(z))
+    program.expect("sign", [np.array([3e38 - 3e38j, 1e-45 + 1e-45j, 0], "c8")],
+                   (np.array([1 - 1j, 1 + 1j, 0]) / 2 ** 0.5).astype("c8"))
     half = -np.euler_gamma - 2 * math.log(2)
     program.expect("chlo.digamma", [np.array([1, 4, 0.5, -0.5, 0.25, -2])],
                    np.array([-np.euler_gamma, 11 / 6 - np.euler_gamma, half, half + 2,

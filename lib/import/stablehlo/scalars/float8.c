@@ -1,5 +1,4 @@
-/* A normal number differs from a wide one by a shift and the exponent's bias. A subnormal one is
- * the low bits of its sum with a number whose last place is the least subnormal. */
+/* The 8-bit floats, as numbers for formulas/float8.formulas. */
 #include "import/stablehlo/scalars/float8.h"
 
 #include <math.h>
@@ -30,8 +29,7 @@ bool rd_hlo_is_float8(MlirType type) {
   return format_of(type) != NULL;
 }
 
-/* The formula's `a` is that number, `b` the least normal one and `c` the value of `too_large`,
- * which is `d`. `e` is the shift, `f` the change of bias, and `g` the scalar. */
+/* The formula's operands are the parameters of widen_float8. */
 static rd_hlo_scalar evaluate(rd_hlo *hlo, const char *formula, const format *f, MlirType wide,
                               rd_hlo_scalar scalar) {
   MlirType bits = rd_hlo_integer_type(hlo, rd_hlo_width(wide));
@@ -51,22 +49,13 @@ static rd_hlo_scalar evaluate(rd_hlo *hlo, const char *formula, const format *f,
 
 rd_hlo_scalar rd_hlo_from_float8(rd_hlo *hlo, rd_hlo_scalar scalar) {
   rd_hlo_scalar code = rd_hlo_bitcast(hlo, scalar, rd_hlo_integer_type(hlo, 8));
-  return evaluate(hlo,
-                  "m = g & 127; normal = from_bits(m + f << e);"
-                  "size = m == d | (g & 255) == d ? c : m > d ? nan"
-                  "     : normal < b ? from_bits(bits(a) + m) - a : normal;"
-                  "g < 0 ? -size : size",
-                  format_of(scalar.type), mlirF32TypeGet(hlo->ir->context),
+  return evaluate(hlo, "widen_float8(a, b, c, d, e, f, g)", format_of(scalar.type),
+                  mlirF32TypeGet(hlo->ir->context),
                   rd_hlo_convert(hlo, code, rd_hlo_integer_type(hlo, 32)));
 }
 
 rd_hlo_scalar rd_hlo_to_float8(rd_hlo *hlo, rd_hlo_scalar scalar, MlirType type) {
-  rd_hlo_scalar code = evaluate(hlo,
-                                "size = abs(g); x = bits(size);"
-                                "normal = (x + (1 << e - 1) - 1 + (x >> e & 1) >> e) - f;"
-                                "m = g != g ? maximum(d, 127) : size < b ? bits(size + a) - bits(a)"
-                                "  : minimum(normal, d);"
-                                "bits(g) < 0 & (m != 0 | d < 128) ? m | 128 : m",
-                                format_of(type), scalar.type, scalar);
+  rd_hlo_scalar code =
+      evaluate(hlo, "narrow_float8(a, b, d, e, f, g)", format_of(type), scalar.type, scalar);
   return rd_hlo_bitcast(hlo, rd_hlo_convert(hlo, code, rd_hlo_integer_type(hlo, 8)), type);
 }

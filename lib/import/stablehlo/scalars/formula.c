@@ -5,7 +5,10 @@
 #include <string.h>
 
 #include "import/stablehlo/scalars/scalar.h"
+#include "support/embedded.h"
 #include "support/scanner.h"
+
+extern const rd_embedded_file rd_formula_files[];
 
 /* A value, or a number that has no type yet. */
 typedef struct {
@@ -42,6 +45,7 @@ static const struct {
 };
 
 static term expression(evaluator *e);
+static term body(evaluator *e);
 
 static bool is_number(term t) {
   return mlirValueIsNull(t.scalar.value);
@@ -91,6 +95,39 @@ static rd_hlo_scalar horner(rd_hlo *hlo, const rd_hlo_scalar *operands, int coun
   return sum;
 }
 
+/* A function of formulas/ from its parameters to its end, without comments; or NULL. */
+static char *find_function(redist_arena *arena, const char *name) {
+  const char *heading = rd_format(arena, "\n%s(", name), *start = NULL;
+  for (const rd_embedded_file *file = rd_formula_files; file->path && !start; file++)
+    start = strstr(file->text, heading);
+  const char *end = start ? strstr(start, "\n}") : NULL;
+  if (!end)
+    return NULL;
+  start += strlen(heading);
+  char *text = rd_string(arena, start, (size_t)(end - start));
+  for (char *comment = text; (comment = strchr(comment, '#'));)
+    memset(comment, ' ', strcspn(comment, "\n"));
+  return text;
+}
+
+static rd_hlo_scalar call_function(evaluator *caller, const char *name, const char *text,
+                                   const rd_hlo_scalar *operands, int count) {
+  redist_arena *arena = caller->scanner.arena;
+  redist_error error;
+  evaluator e = {.hlo = caller->hlo,
+                 .scanner = rd_scan(arena, text, strlen(text), &error),
+                 .operands = operands};
+  for (int i = 0; rd_scan_item(&e.scanner, i, ")") && i < count; i++)
+    RD_PUSH(arena, &e.bindings,
+            (binding){rd_scan_name(&e.scanner, "a parameter"), {.scalar = operands[i]}});
+  rd_scan_expect(&e.scanner, "{");
+  term result = body(&e);
+  if (rd_scan_finish(&e.scanner) != REDIST_OK)
+    rd_scan_fail(&caller->scanner, caller->scanner.at, REDIST_INTERNAL, "in %s: %s", name,
+                 error.message);
+  return typed(&e, result, operands[0].type);
+}
+
 static rd_hlo_scalar call(evaluator *e, const char *name, terms arguments) {
   rd_hlo *hlo = e->hlo;
   rd_hlo_scalar *operands = give_types(e, arguments, strcmp(name, "select") == 0);
@@ -102,9 +139,16 @@ static rd_hlo_scalar call(evaluator *e, const char *name, terms arguments) {
     return rd_hlo_bitcast(hlo, *operands, rd_hlo_integer_type(hlo, rd_hlo_width(operands->type)));
   if (strcmp(name, "from_bits") == 0)
     return rd_hlo_bitcast(hlo, *operands, e->operands[0].type);
+  if (strcmp(name, "f64") == 0)
+    return rd_hlo_convert(hlo, *operands, mlirF64TypeGet(hlo->ir->context));
+  if (strcmp(name, "like") == 0)
+    return rd_hlo_convert(hlo, *operands, operands[arguments.count - 1].type);
   const rd_hlo_rule *rule = rd_hlo_find_rule(name);
   if (rule && rule->arity == arguments.count)
     return rd_hlo_apply(hlo, rule, operands);
+  const char *function = find_function(e->scanner.arena, name);
+  if (function)
+    return call_function(e, name, function, operands, arguments.count);
   rd_scan_fail(&e->scanner, e->scanner.at, REDIST_INTERNAL, "no rule '%s'", name);
   return e->operands[0];
 }
@@ -140,6 +184,8 @@ static term look_up(evaluator *e, const char *name) {
     return (term){.number = rd_hlo_width(e->operands[0].type)};
   if (strcmp(name, "least") == 0)
     return (term){.number = -ldexp(1, rd_hlo_width(e->operands[0].type) - 1)};
+  if (strcmp(name, "pi") == 0)
+    return (term){.number = 3.141592653589793};
   if (strcmp(name, "inf") == 0)
     return (term){.number = INFINITY};
   if (strcmp(name, "nan") != 0)
@@ -199,6 +245,17 @@ static term expression(evaluator *e) {
   return CALL(e, "select", condition, chosen, otherwise);
 }
 
+static term body(evaluator *e) {
+  while (e->scanner.status == REDIST_OK && strchr(e->scanner.text + e->scanner.at, ';')) {
+    binding named = {.name = scan_word(e)};
+    rd_scan_expect(&e->scanner, "=");
+    named.value = expression(e);
+    rd_scan_expect(&e->scanner, ";");
+    RD_PUSH(e->scanner.arena, &e->bindings, named);
+  }
+  return expression(e);
+}
+
 rd_hlo_scalar rd_hlo_evaluate(rd_hlo *hlo, const char *formula, const rd_hlo_scalar *operands,
                               int count) {
   /* After a failure, the operands may not be of the types that the formula expects. */
@@ -209,14 +266,7 @@ rd_hlo_scalar rd_hlo_evaluate(rd_hlo *hlo, const char *formula, const rd_hlo_sca
                  .scanner = rd_scan(hlo->ir->arena, formula, strlen(formula), &error),
                  .operands = operands,
                  .operand_count = count};
-  while (e.scanner.status == REDIST_OK && strchr(formula + e.scanner.at, ';')) {
-    binding named = {.name = scan_word(&e)};
-    rd_scan_expect(&e.scanner, "=");
-    named.value = expression(&e);
-    rd_scan_expect(&e.scanner, ";");
-    RD_PUSH(hlo->ir->arena, &e.bindings, named);
-  }
-  term result = expression(&e);
+  term result = body(&e);
   if (rd_scan_finish(&e.scanner) != REDIST_OK)
     rd_hlo_require(hlo, false, "has a faulty formula: %s", error.message);
   return typed(&e, result, operands[0].type);

@@ -1,11 +1,10 @@
-/* The elementwise ops, one entry each; scalar.h explains the formulas. Where StableHLO leaves a
+/* The elementwise ops, one entry each; scalar.h explains the formulas, and longer ones are in
+ * formulas/. Where StableHLO leaves a
  * result open, it is XLA's. No formula divides an integer by zero or shifts too far, even on the
  * side of a choice that is not taken. */
 #include <string.h>
 
 #include "import/stablehlo/scalars/scalar.h"
-
-#define PI "3.141592653589793"
 
 static const rd_hlo_rule rules[] = {
     /* Arithmetic. */
@@ -28,8 +27,7 @@ static const rd_hlo_rule rules[] = {
     {"stablehlo.abs", 1, .integer = "maximum(a, -a)", .if_unsigned = "a", .floating = "math.absf",
      .complex = "complex.abs"},
     {"stablehlo.sign", 1, .integer = "clamp(-1, a, 1)", .if_unsigned = "minimum(a, 1)",
-     .floating = "a > 0 ? 1 : a < 0 ? -1 : a",
-     .complex = "size = abs(a); size == 0 ? 0 : complex(real(a) / size, imag(a) / size)"},
+     .floating = "a > 0 ? 1 : a < 0 ? -1 : a", .complex = "complex_sign(a)"},
     {"chlo.square", 1, .any = "a * a"},
 
     /* Order and choice. */
@@ -107,10 +105,8 @@ static const rd_hlo_rule rules[] = {
     {"chlo.asin", 1, .floating = "math.asin"},
     {"chlo.acos", 1, .floating = "math.acos"},
     {"chlo.atan", 1, .floating = "math.atan"},
-    {"chlo.sinh", 1, .floating = "math.sinh",
-     .complex = "x = real(a); y = imag(a); complex(sinh(x) * cosine(y), cosh(x) * sine(y))"},
-    {"chlo.cosh", 1, .floating = "math.cosh",
-     .complex = "x = real(a); y = imag(a); complex(cosh(x) * cosine(y), sinh(x) * sine(y))"},
+    {"chlo.sinh", 1, .floating = "math.sinh", .complex = "complex_sinh(a)"},
+    {"chlo.cosh", 1, .floating = "math.cosh", .complex = "complex_cosh(a)"},
     {"chlo.asinh", 1, .floating = "math.asinh"},
     {"chlo.acosh", 1, .floating = "math.acosh"},
     {"chlo.atanh", 1, .floating = "math.atanh"},
@@ -118,44 +114,10 @@ static const rd_hlo_rule rules[] = {
     /* Special functions. */
     {"chlo.erf", 1, .floating = "math.erf"},
     {"chlo.erfc", 1, .floating = "math.erfc"},
-    {"chlo.erf_inv", 1, .widens = true, .floating = "abs(a) == 1 ? a * inf : erf_inv_fit(a)",
-     .if_f64 = "x = abs(a); w = -log(1 - x);"
-               "y = w < 16 ? erf_inv_fit(x) : sqrt(w - log(" PI " * (w - 2)) / 2);"
-               "y = erf_inv_step(erf_inv_step(erf_inv_step(y, x), x), x);"
-               "math.copysign(x == 1 ? inf : y, a)"},
-    /* Giles, "Approximating the erfinv function": good to single precision. */
-    {"erf_inv_fit", 1,
-     .floating = "w = -log(1 - a * a);"
-                 "a * (w < 5 ? horner(w - 2.5, 2.81022636e-8, 3.43273939e-7, -3.5233877e-6,"
-                 "                    -4.39150654e-6, 2.1858087e-4, -1.25372503e-3,"
-                 "                    -4.17768164e-3, 0.246640727, 1.50140941)"
-                 "           : horner(sqrt(w) - 3, -2.00214257e-4, 1.00950558e-4, 1.34934322e-3,"
-                 "                    -3.67342844e-3, 5.73950773e-3, -7.6224613e-3,"
-                 "                    9.43887047e-3, 1.00167406, 2.83297682))"},
-    /* One step of Halley's method towards erf(a) = b. */
-    {"erf_inv_step", 2,
-     .floating = "miss = b < 0.5 ? erf(a) - b : (1 - b) - erfc(a);"
-                 "step = miss * exponential(a * a) * 0.886226925452758; a - step / (1 + a * step)"},
-    /* Lanczos's series with g = 7, reflected below one half. */
-    {"chlo.lgamma", 1, .widens = true,
-     .floating = "x = a < 0.5 ? 1 - a : a; t = x + 6.5;"
-                 "sum = 0.99999999999980993 + 676.5203681218851 / x - 1259.1392167224028 / (x + 1)"
-                 "    + 771.32342877765313 / (x + 2) - 176.61502916214059 / (x + 3)"
-                 "    + 12.507343278686905 / (x + 4) - 0.13857109526572012 / (x + 5)"
-                 "    + 9.9843695780195716e-6 / (x + 6) + 1.5056327351493116e-7 / (x + 7);"
-                 "y = 0.9189385332046727 + (x - 0.5) * log(t) - t + log(sum);"
-                 "turn = abs(sine(" PI " * (a - round_nearest_even(a))));"
-                 "is_inf(a) ? inf : a < 0.5 ? 1.1447298858494002 - log(turn) - y : y"},
-    /* Ten steps of the recurrence, then the asymptotic series; reflected likewise. */
-    {"chlo.digamma", 1, .widens = true,
-     .floating = "x = a < 0.5 ? 1 - a : a; t = x + 10;"
-                 "y = log(t) - 0.5 / t"
-                 "  - horner(1 / (t * t), -691 / 32760, 1 / 132, -1 / 240, 1 / 252, -1 / 120,"
-                 "           1 / 12, 0)"
-                 "  - (1 / (x + 9) + 1 / (x + 8) + 1 / (x + 7) + 1 / (x + 6) + 1 / (x + 5)"
-                 "     + 1 / (x + 4) + 1 / (x + 3) + 1 / (x + 2) + 1 / (x + 1) + 1 / x);"
-                 "part = a - round_nearest_even(a);"
-                 "a >= 0.5 ? y : part == 0 ? nan : y - " PI " / tan(" PI " * part)"},
+    {"chlo.erf_inv", 1, .widens = true, .floating = "erf_inv_fit(a)",
+     .if_f64 = "erf_inv_refined(a)"},
+    {"chlo.lgamma", 1, .floating = "log_gamma(a)"},
+    {"chlo.digamma", 1, .floating = "reflected_digamma(a)"},
 };
 
 const rd_hlo_rule *rd_hlo_find_rule(const char *name) {

@@ -59,7 +59,9 @@ rd_hlo_scalar rd_hlo_apply(rd_hlo *hlo, const rd_hlo_rule *rule, const rd_hlo_sc
  * as `math.exp(a)` or `cmp.slt(a, b)` is an upstream op or comparison; such a name alone takes all
  * the operands. A number has the type of the value next to it, or else of `a`. `width` and `least`
  * are the bits in `a` and its least signed value; `bits` and `from_bits` reinterpret a float like
- * `a`; `horner(x, ...)` is a polynomial, highest power first. */
+ * `a`; `horner(x, ...)` is a polynomial, highest power first; `f64(x)` converts, and `like(x, y)`
+ * converts to the type of y. Any other call is of a function `name(x, y) { formula }` in a file of
+ * formulas/, in which the first parameter plays the part of `a`. */
 rd_hlo_scalar rd_hlo_evaluate(rd_hlo *hlo, const char *formula, const rd_hlo_scalar *operands,
                               int count);
 #define RD_HLO_EVALUATE(hlo, formula, ...)                                                         \
