@@ -255,4 +255,52 @@ irdl.dialect @redist {
     irdl.results(result: %result)
     irdl.attributes {"layout" = %layout, "dimension" = %dimension}
   }
+
+  // A function on tiles: see docs/kernels.md.
+
+  irdl.operation @call attributes {mixed_types} {
+    %operands = irdl.any
+    %results = irdl.base "!builtin.tensor"
+    %callee = irdl.base "#builtin.string"
+    irdl.operands(inputs: variadic %operands)
+    irdl.results(outputs: variadic %results)
+    irdl.attributes {"callee" = %callee}
+  }
+
+  // Per-rank regions: see docs/per-rank.md.
+
+  irdl.operation @to_local {
+    %input = irdl.base "!builtin.tensor"
+    %result = irdl.base "!builtin.tensor"
+    %layout = irdl.base "#builtin.string"
+    %ranks = irdl.base "#builtin.string"
+    irdl.operands(input: %input)
+    irdl.results(result: %result)
+    irdl.attributes {"layout" = %layout, "ranks" = %ranks}
+  }
+  irdl.operation @to_global {
+    %input = irdl.base "!builtin.tensor"
+    %result = irdl.base "!builtin.tensor"
+    %layout = irdl.base "#builtin.string"
+    %ranks = irdl.base "#builtin.string"
+    irdl.operands(input: %input)
+    irdl.results(result: %result)
+    irdl.attributes {"layout" = %layout, "ranks" = %ranks}
+  }
+  irdl.operation @collective {
+    %input = irdl.base "!builtin.tensor"
+    %result = irdl.base "!builtin.tensor"
+    %from = irdl.base "#builtin.string"
+    %to = irdl.base "#builtin.string"
+    %ranks = irdl.base "#builtin.string"
+    irdl.operands(input: %input)
+    irdl.results(result: %result)
+    irdl.attributes {"from" = %from, "to" = %to, "ranks" = %ranks}
+  }
+  irdl.operation @instance {
+    %result = irdl.is index
+    %ranks = irdl.base "#builtin.string"
+    irdl.results(result: %result)
+    irdl.attributes {"ranks" = %ranks}
+  }
 }

@@ -5,21 +5,45 @@
 #include "redist/notation.h"
 #include "support/checked.h"
 
-static const char *const core_ops[] = {
-    "func.func",       "func.return",    "linalg.generic", "linalg.yield",  "linalg.index",
-    "tensor.empty",    "tensor.extract", "tensor.dim",     "tensor.cast",   "arith.constant",
-    "scf.for",         "scf.while",      "scf.if",         "scf.yield",     "scf.condition",
-    "redist.annotate", "redist.reshape", "redist.extend",  "redist.insert", "redist.index_update",
-    "redist.sort",     "redist.fft",     "redist.combine", "redist.size",   "redist.update_halo"};
+static const char *const core_ops[] = {"func.func",
+                                       "func.return",
+                                       "linalg.generic",
+                                       "linalg.yield",
+                                       "linalg.index",
+                                       "tensor.empty",
+                                       "tensor.extract",
+                                       "tensor.dim",
+                                       "tensor.cast",
+                                       "arith.constant",
+                                       "scf.for",
+                                       "scf.while",
+                                       "scf.if",
+                                       "scf.yield",
+                                       "scf.condition",
+                                       "redist.annotate",
+                                       "redist.reshape",
+                                       "redist.extend",
+                                       "redist.insert",
+                                       "redist.index_update",
+                                       "redist.sort",
+                                       "redist.fft",
+                                       "redist.combine",
+                                       "redist.size",
+                                       "redist.update_halo",
+                                       "func.call",
+                                       "redist.call",
+                                       "redist.to_local",
+                                       "redist.to_global",
+                                       "redist.collective",
+                                       "redist.instance"};
 
 static const struct {
   const char *dialect, *advice;
-} advice[] = {
-    {"shard", "it is written for one rank; annotate whole tensors with shard.shard instead"},
-    {"redist", "it belongs to the per-rank form, whose module has redist.version"},
-    {"memref", "redist works on tensors, before bufferization"},
-    {"bufferization", "redist works on tensors, before bufferization"},
-    {"cf", "write control flow with scf ops"}};
+} advice[] = {{"shard", "ranks communicate by its collectives, such as shard.shift"},
+              {"redist", "it belongs to the per-rank form, whose module has redist.version"},
+              {"memref", "redist works on tensors, before bufferization"},
+              {"bufferization", "redist works on tensors, before bufferization"},
+              {"cf", "write control flow with scf ops"}};
 
 /* The types of the values that the op defines. */
 static rd_types defined_types(rd_ir *ir, MlirOperation op) {

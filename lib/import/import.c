@@ -3,7 +3,9 @@
 
 #include "dialect/verify.h"
 #include "import/arrays/arrays.h"
+#include "import/calls/calls.h"
 #include "import/loops/loops.h"
+#include "import/shard/per_rank.h"
 #include "import/shard/shard.h"
 #include "import/shardy/shardy.h"
 #include "import/stablehlo/stablehlo.h"
@@ -15,10 +17,11 @@ static bool verify_upstream(rd_ir *ir, MlirOperation module) {
   return mlirOperationVerify(module);
 }
 
-/* The second runs even if the first fails, so that one run lists every unsupported op. */
+/* Each runs even if another fails, so that one run lists every unsupported op. */
 static bool import_jax(rd_ir *ir, MlirOperation module) {
   bool annotated = rd_import_shardy(ir, module);
-  return rd_import_stablehlo(ir, module) && annotated;
+  bool wrapped = rd_import_calls(ir, module);
+  return rd_import_stablehlo(ir, module) && annotated && wrapped;
 }
 
 static bool (*const stages[])(rd_ir *, MlirOperation) = {
@@ -29,6 +32,7 @@ static bool (*const stages[])(rd_ir *, MlirOperation) = {
     rd_settle_producers,
     rd_verify,
     rd_inline_calls,
+    rd_import_shard_per_rank,
     rd_import_arrays,
     rd_annotate_results,
     rd_import_ports,

@@ -33,11 +33,8 @@ static function *callee_of(inliner *self, MlirOperation op) {
   return rd_op_is(op, "func.call") ? function_named(self, rd_attribute(op, "callee")) : NULL;
 }
 
-static bool check_body(rd_ir *ir, const function *function, MlirOperation user) {
+static bool check_body(rd_ir *ir, const function *function) {
   MlirBlock body = rd_body(function->op, 0);
-  if (mlirBlockIsNull(body))
-    return rd_op_error(ir, user, "@%s has no body; external functions are not supported",
-                       name_of(ir, function));
   if (!mlirBlockIsNull(mlirBlockGetNextInRegion(body)))
     return rd_op_error(ir, mlirBlockGetTerminator(body),
                        "'%s' is not supported; write control flow with scf ops",
@@ -56,7 +53,7 @@ static bool measure(inliner *self, function *measured, MlirOperation user, int d
                        RD_MAX_CALL_DEPTH);
   if (measured->state == MEASURED)
     return true;
-  if (!check_body(ir, measured, user))
+  if (!check_body(ir, measured))
     return false;
   measured->state = MEASURING;
   rd_ops ops = rd_nested_ops(ir, measured->op);

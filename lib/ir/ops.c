@@ -130,7 +130,7 @@ rd_ops rd_nested_ops(rd_ir *ir, MlirOperation root) {
 rd_ops rd_functions(rd_ir *ir, MlirOperation module) {
   rd_ops ops = rd_block_ops(ir, rd_body(module, 0)), functions = {0};
   for (int i = 0; i < ops.count; i++)
-    if (rd_op_is(ops.items[i], "func.func"))
+    if (rd_op_is(ops.items[i], "func.func") && !mlirBlockIsNull(rd_body(ops.items[i], 0)))
       RD_PUSH(ir->arena, &functions, ops.items[i]);
   return functions;
 }

@@ -1,6 +1,7 @@
 /* Small rewrites that serve both the core form and the per-rank form. */
 #include "ir/rewrites.h"
 
+#include "ir/effects.h"
 #include "ir/generic.h"
 #include "ir/layouts.h"
 
@@ -33,7 +34,7 @@ bool rd_is_dead(MlirOperation op) {
     return !mlirOperationIsNull(rd_only_user(rd_operand(op, 0)));
   for (size_t i = 0; i < RD_COUNT(pure); i++)
     if (rd_op_in_dialect(op, pure[i]))
-      return result_count > 0;
+      return result_count > 0 && !rd_has_effects(op);
   return false;
 }
 

@@ -4,12 +4,11 @@
 func.func @all_in_one_run(%a: tensor<4x4xf32>, %z: tensor<4xcomplex<f32>>, %d: tensor<?xf32>) {
   // expected-error @+1 {{unsupported op 'stablehlo.cholesky'}}
   %0 = "stablehlo.cholesky"(%a) <{lower = true}> : (tensor<4x4xf32>) -> tensor<4x4xf32>
-  // expected-error @+1 {{unsupported op 'stablehlo.custom_call @lapack_sgetrf_ffi'}}
-  %1 = "stablehlo.custom_call"(%a) <{call_target_name = "lapack_sgetrf_ffi"}> : (tensor<4x4xf32>) -> tensor<4x4xf32>
-  // expected-error @+1 {{unsupported op 'sdy.manual_computation'}}
+  // expected-error @+1 {{unsupported op 'stablehlo.unheard_of'}}
+  %1 = "stablehlo.unheard_of"(%a) : (tensor<4x4xf32>) -> tensor<4x4xf32>
+  // expected-error @+1 {{'sdy.manual_computation' needs the attribute 'in_shardings'}}
   %2 = "sdy.manual_computation"(%a) ({
   ^bb0(%b: tensor<2x4xf32>):
-    // expected-error @+1 {{unsupported op 'stablehlo.collective_permute'}}
     %c = "stablehlo.collective_permute"(%b) : (tensor<2x4xf32>) -> tensor<2x4xf32>
     "sdy.return"(%c) : (tensor<2x4xf32>) -> ()
   }) : (tensor<4x4xf32>) -> tensor<4x4xf32>
@@ -51,7 +50,7 @@ func.func private @elided() -> tensor<4xf32> {
 func.func @counts(%a: tensor<4xf32>) {
   // expected-error @+1 {{'stablehlo.add' needs 2 operands, but has 1}}
   %0 = "stablehlo.add"(%a) : (tensor<4xf32>) -> tensor<4xf32>
-  // expected-error @+1 {{unsupported op 'stablehlo.all_reduce'}}
+  // expected-error @+1 {{'stablehlo.all_reduce' needs 1 region, but has 0}}
   %1 = "stablehlo.all_reduce"(%a) : (tensor<4xf32>) -> tensor<4xf32>
   return
 }

@@ -40,6 +40,15 @@ bool rd_check_tile_constant(rd_verifier *self, MlirOperation op);
 bool rd_check_tile_extract(rd_verifier *self, MlirOperation op);
 bool rd_check_index_map(rd_verifier *self, MlirOperation op);
 
+/* call.c */
+bool rd_check_call(rd_verifier *self, MlirOperation op);
+bool rd_check_tile_call(rd_verifier *self, MlirOperation op);
+
+/* regions.c */
+bool rd_check_region_port(rd_verifier *self, MlirOperation op);
+bool rd_check_collective(rd_verifier *self, MlirOperation op);
+bool rd_check_instance(rd_verifier *self, MlirOperation op);
+
 /* generic.c */
 bool rd_check_tile_generic(rd_verifier *self, MlirOperation op);
 

@@ -1,8 +1,8 @@
-/* Upstream writes shard.update_halo on one rank's tile. That is taken where the tile goes straight
- * from an argument to a result; on a tensor that is annotated, the op means the whole array. */
+/* Upstream writes shard.update_halo on one rank's tile. On a tensor that is annotated it means the
+ * whole array, and so it can where a function does nothing but pass tiles through it. */
 #include "import/shard/halo.h"
 
-#include "ir/build.h"
+#include "import/per_rank/region.h"
 #include "layout/compare.h"
 #include "support/checked.h"
 
@@ -41,7 +41,17 @@ static bool passes_straight_through(rd_ir *ir, MlirOperation op) {
                   rd_function_is_public(mlirOperationGetParentOperation(op));
   for (int i = 0; i < users.count; i++)
     straight &= rd_op_is(users.items[i], "func.return");
+  rd_ops ops = straight ? rd_nested_ops(ir, mlirOperationGetParentOperation(op)) : (rd_ops){0};
+  for (int i = 0; i < ops.count; i++)
+    straight &=
+        rd_op_is(ops.items[i], "shard.update_halo") || !rd_shard_is_for_one_rank(ops.items[i]);
   return straight;
+}
+
+bool rd_shard_updates_array(rd_ir *ir, MlirOperation op) {
+  return rd_is_tensor(rd_operand(op, 0)) &&
+         (!mlirOperationIsNull(rd_shard_annotation_of(ir, rd_operand(op, 0))) ||
+          passes_straight_through(ir, op));
 }
 
 /* Turns a tile's extents into the array's. `split` gives the blocks and the halos. */
@@ -61,8 +71,8 @@ static bool widen(rd_ir *ir, MlirOperation op, const redist_layout *split, rd_in
   return true;
 }
 
-static void retype(rd_ir *ir, MlirOperation op, rd_integers shape) {
-  MlirType type = rd_tensor_type(shape, rd_element_type(mlirValueGetType(rd_result(op, 0))));
+static void retype(rd_ir *ir, MlirOperation op, const redist_layout *layout) {
+  MlirType type = rd_array_type(layout, mlirValueGetType(rd_result(op, 0)));
   mlirBlockArgumentSetType(rd_operand(op, 0), type);
   mlirValueSetType(rd_result(op, 0), type);
   MlirOperation function = mlirOperationGetParentOperation(op);
@@ -78,24 +88,29 @@ const redist_layout *rd_shard_halo_layout(rd_shard_reader *reader, MlirOperation
   rd_ir *ir = reader->ir;
   MlirValue tensor = rd_operand(op, 0);
   MlirOperation annotation = rd_shard_annotation_of(ir, tensor);
-  if (!rd_is_tensor(tensor) ||
-      (mlirOperationIsNull(annotation) && !passes_straight_through(ir, op))) {
-    rd_op_error(ir, op,
-                "shard.update_halo needs a tensor that a shard.shard annotates, or a tile that "
-                "goes straight from a public function's argument to its result");
-    return NULL;
+  const redist_layout *layout;
+  if (mlirOperationIsNull(annotation)) {
+    layout = rd_shard_tile_layout(reader, op, tensor);
+    if (layout)
+      retype(ir, op, layout);
+    return layout;
   }
   rd_sharding sharding;
-  rd_integers shape = rd_shape(ir, mlirValueGetType(tensor));
+  layout = rd_shard_read_sharding(reader, op, &sharding)
+               ? rd_shard_layout(ir, op, &sharding, rd_shape(ir, mlirValueGetType(tensor)))
+               : NULL;
+  const redist_layout *held = layout ? rd_shard_annotated_layout(reader, annotation) : NULL;
+  return held ? with_halos(ir, op, held, layout) : NULL;
+}
+
+const redist_layout *rd_shard_tile_layout(rd_shard_reader *reader, MlirOperation op,
+                                          MlirValue tile) {
+  rd_sharding sharding;
+  rd_integers shape = rd_shape(reader->ir, mlirValueGetType(tile));
   const redist_layout *named = rd_shard_read_sharding(reader, op, &sharding)
-                                   ? rd_shard_layout(ir, op, &sharding, shape)
+                                   ? rd_shard_layout(reader->ir, op, &sharding, shape)
                                    : NULL;
-  if (named && !mlirOperationIsNull(annotation)) {
-    const redist_layout *held = rd_shard_annotated_layout(reader, annotation);
-    return held ? with_halos(ir, op, held, named) : NULL;
-  }
-  if (!named || !widen(ir, op, named, shape))
-    return NULL;
-  retype(ir, op, shape);
-  return rd_shard_layout(ir, op, &sharding, shape);
+  return named && widen(reader->ir, op, named, shape)
+             ? rd_shard_layout(reader->ir, op, &sharding, shape)
+             : NULL;
 }

@@ -14,6 +14,12 @@ rd_shard_reader rd_shard_reader_of(rd_ir *ir, MlirOperation module) {
   return reader;
 }
 
+bool rd_shard_is_for_one_rank(MlirOperation op) {
+  return rd_op_in_dialect(op, "shard") && !rd_op_is(op, "shard.shard") &&
+         !rd_op_is(op, "shard.sharding") && !rd_op_is(op, "shard.get_sharding") &&
+         !rd_op_is(op, "shard.grid_shape");
+}
+
 bool rd_shard_is_for_users(MlirOperation op) {
   return rd_op_is(op, "shard.shard") &&
          !mlirAttributeIsNull(rd_attribute(op, "annotate_for_users"));
@@ -32,9 +38,15 @@ MlirOperation rd_shard_annotation_of(rd_ir *ir, MlirValue tensor) {
   return (MlirOperation){NULL};
 }
 
-/* The shard.sharding behind a shard.shard, through any shard.get_sharding; null after an error. */
-static MlirOperation sharding_of(rd_ir *ir, MlirOperation shard) {
-  MlirOperation op = rd_producer(rd_operand(shard, 1));
+static MlirValue sharding_operand(MlirOperation op) {
+  return rd_operand(op,
+                    rd_op_is(op, "shard.shard")
+                        ? 1
+                        : mlirDenseI32ArrayGetElement(rd_attribute(op, "operandSegmentSizes"), 0));
+}
+
+MlirOperation rd_shard_sharding_of(rd_ir *ir, MlirOperation shard) {
+  MlirOperation op = rd_producer(sharding_operand(shard));
   while (rd_op_is(op, "shard.get_sharding")) {
     MlirOperation annotation = rd_shard_annotation_of(ir, rd_operand(op, 0));
     if (mlirOperationIsNull(annotation)) {
@@ -99,7 +111,7 @@ const redist_layout *rd_shard_layout(rd_ir *ir, MlirOperation op, const rd_shard
 
 const redist_layout *rd_shard_annotated_layout(rd_shard_reader *reader, MlirOperation op) {
   rd_ir *ir = reader->ir;
-  MlirOperation source = sharding_of(ir, op);
+  MlirOperation source = rd_shard_sharding_of(ir, op);
   rd_sharding sharding;
   if (mlirOperationIsNull(source) || !rd_shard_read_sharding(reader, source, &sharding))
     return NULL;

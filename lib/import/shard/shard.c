@@ -32,7 +32,9 @@ static void fold_grid_shape(rd_shard_reader *reader, MlirOperation op) {
 static const redist_layout *layout_of(rd_shard_reader *reader, MlirOperation op) {
   if (rd_op_is(op, "shard.shard"))
     return rd_shard_annotated_layout(reader, op);
-  return rd_op_is(op, "shard.update_halo") ? rd_shard_halo_layout(reader, op) : NULL;
+  return rd_op_is(op, "shard.update_halo") && rd_shard_updates_array(reader->ir, op)
+             ? rd_shard_halo_layout(reader, op)
+             : NULL;
 }
 
 /* An argument keeps its first layout; the verifier reports any other as a conflict. */
@@ -65,24 +67,6 @@ static MlirValue build_counterpart(rd_ir *ir, MlirOperation op, const redist_lay
   return rd_result(rd_build(&builder, spec), 0);
 }
 
-/* Grids stay while any other `shard` op does, so that it verifies until it is refused. */
-static void drop_leftovers(rd_ir *ir, MlirOperation module) {
-  rd_ops ops = rd_nested_ops(ir, module), grids = {0};
-  bool needed = false;
-  for (int i = ops.count - 1; i >= 0; i--) {
-    MlirOperation op = ops.items[i];
-    if (rd_op_is(op, "shard.grid"))
-      RD_PUSH(ir->arena, &grids, op);
-    else if ((rd_op_is(op, "shard.sharding") || rd_op_is(op, "shard.get_sharding")) &&
-             !rd_is_used(rd_result(op, 0)))
-      mlirOperationDestroy(op);
-    else
-      needed |= rd_op_in_dialect(op, "shard");
-  }
-  for (int i = 0; !needed && i < grids.count; i++)
-    mlirOperationDestroy(grids.items[i]);
-}
-
 bool rd_import_shard(rd_ir *ir, MlirOperation module) {
   rd_shard_reader reader = rd_shard_reader_of(ir, module);
   rd_ops ops = rd_nested_ops(ir, module);
@@ -98,6 +82,5 @@ bool rd_import_shard(rd_ir *ir, MlirOperation module) {
       rd_replace(ops.items[i], RD_VALUES(counterparts[i]));
     else if (rd_op_is(ops.items[i], "shard.grid_shape"))
       fold_grid_shape(&reader, ops.items[i]);
-  drop_leftovers(ir, module);
   return ir->error_count == 0;
 }

@@ -154,3 +154,13 @@ const rd_attributes *rd_sdy_annotations(rd_sdy *sdy, MlirOperation op, MlirAttri
   }
   return annotations;
 }
+
+MlirValue rd_sdy_build_annotation(rd_builder *at, MlirValue value, rd_attributes annotation) {
+  if (annotation.count == 0)
+    return value;
+  return rd_result(rd_build(at, (rd_op_spec){.name = "redist.annotate",
+                                             .operands = RD_VALUES(value),
+                                             .results = RD_TYPES(mlirValueGetType(value)),
+                                             .attributes = annotation}),
+                   0);
+}

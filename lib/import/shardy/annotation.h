@@ -19,5 +19,7 @@ bool rd_sdy_take_meshes(rd_sdy *sdy, MlirOperation module);
  * nothing. NULL after reporting an error at `op`. */
 const rd_attributes *rd_sdy_annotations(rd_sdy *sdy, MlirOperation op, MlirAttribute attribute,
                                         rd_types types);
+/* Gives `value` itself if the annotation says nothing. */
+MlirValue rd_sdy_build_annotation(rd_builder *at, MlirValue value, rd_attributes annotation);
 
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "import/shardy/annotation.h"
+#include "import/shardy/manual.h"
 
 /* Ops whose result is their operand, and the attribute that says how it is sharded. */
 static const struct {
@@ -27,16 +28,6 @@ static const struct {
 
 static const char *const annotation_keys[] = {"layout", "open", "priorities", "replicated"};
 
-static MlirValue build_annotation(rd_builder *at, MlirValue value, rd_attributes annotation) {
-  if (annotation.count == 0)
-    return value;
-  return rd_result(rd_build(at, (rd_op_spec){.name = "redist.annotate",
-                                             .operands = RD_VALUES(value),
-                                             .results = RD_TYPES(mlirValueGetType(value)),
-                                             .attributes = annotation}),
-                   0);
-}
-
 /* Makes every use of the value see it in the annotation's layout. */
 static void annotate_uses(rd_ir *ir, MlirValue value, rd_attributes annotation) {
   if (annotation.count == 0)
@@ -45,7 +36,7 @@ static void annotate_uses(rd_ir *ir, MlirValue value, rd_attributes annotation) 
   rd_builder at = mlirOperationIsNull(producer)
                       ? rd_before(ir, mlirBlockGetFirstOperation(mlirBlockArgumentGetOwner(value)))
                       : rd_after(ir, producer);
-  MlirValue annotated = build_annotation(&at, value, annotation);
+  MlirValue annotated = rd_sdy_build_annotation(&at, value, annotation);
   mlirValueReplaceAllUsesOfWith(value, annotated);
   mlirOperationSetOperand(rd_producer(annotated), 0, value);
 }
@@ -129,7 +120,8 @@ static void import_port(rd_sdy *sdy, MlirOperation function, rd_port port, int i
     annotate_uses(ir, mlirBlockGetArgument(body, index), *annotation);
   } else if (rd_op_is(end, "func.return")) {
     rd_builder at = rd_before(ir, end);
-    mlirOperationSetOperand(end, index, build_annotation(&at, rd_operand(end, index), *annotation));
+    mlirOperationSetOperand(end, index,
+                            rd_sdy_build_annotation(&at, rd_operand(end, index), *annotation));
   }
 }
 
@@ -198,7 +190,7 @@ static bool import_identity(rd_sdy *sdy, MlirOperation op, const char *key, bool
   if (dictates_operand(ir, op))
     dictate(ir, operands.items[0], *annotation);
   rd_builder at = rd_before(ir, op);
-  rd_replace(op, RD_VALUES(build_annotation(&at, rd_operand(op, 0), *annotation)));
+  rd_replace(op, RD_VALUES(rd_sdy_build_annotation(&at, rd_operand(op, 0), *annotation)));
   return true;
 }
 
@@ -236,10 +228,9 @@ static bool import_op(rd_sdy *sdy, MlirOperation op) {
       return import_identity(sdy, op, identities[i].sharding, identities[i].optional);
   if (rd_op_is(op, "sdy.named_computation"))
     return inline_computation(sdy, op);
-  return rd_op_error(ir, op, "unsupported op '%s'%s", rd_op_name(ir, op),
-                     rd_op_is(op, "sdy.manual_computation")
-                         ? ": write the function on whole arrays, without shard_map"
-                         : "");
+  if (rd_op_is(op, "sdy.manual_computation"))
+    return rd_sdy_import_manual(sdy, op);
+  return rd_op_error(ir, op, "unsupported op '%s'", rd_op_name(ir, op));
 }
 
 typedef struct {

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "import/per_rank/region.h"
+#include "import/stablehlo/collectives/programs.h"
 #include "import/stablehlo/walk/blocks.h"
 #include "import/stablehlo/walk/ops.h"
 #include "support/checked.h"
@@ -82,6 +84,9 @@ static bool lower_module(rd_ir *ir, MlirOperation module, rd_map refused) {
                 .refused = refused,
                 .device_count =
                     rd_max(1, rd_integer_of(rd_attribute(module, "mhlo.num_partitions"), 1))};
+  const redist_mesh *grid = rd_hlo_process_grid(ir, module);
+  hlo.replica_count = grid ? grid->axes[0].size : 1;
+  hlo.manual = grid ? rd_manual_everywhere(grid) : (rd_manual){0};
   rd_ops functions = rd_functions(ir, module);
   for (int i = 0; i < functions.count; i++) {
     const char *name = name_of(ir, functions.items[i]);
@@ -100,6 +105,8 @@ static bool lower_module(rd_ir *ir, MlirOperation module, rd_map refused) {
     else if (!failed && is_spent(&hlo, functions.items[i]))
       mlirOperationDestroy(functions.items[i]);
   }
+  for (int i = 0; i < functions.count && grid && !failed; i++)
+    failed = !mlirBlockIsNull(bodies[i]) && !rd_stack_ports(ir, functions.items[i], grid);
   for (int i = 0; i < hlo.helpers.count; i++)
     mlirBlockAppendOwnedOperation(rd_body(module, 0), hlo.helpers.items[i]);
   return !failed;

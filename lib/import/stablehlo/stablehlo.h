@@ -7,6 +7,7 @@
  *   indexing    gather and scatter
  *   reductions  reductions, windows and sums of products
  *   sorting     sorts and top_k
+ *   collectives shard_map, and what ranks do together in it
  *   library     what XLA leaves to a library or to the host
  */
 #ifndef RD_IMPORT_STABLEHLO_H

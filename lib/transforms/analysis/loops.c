@@ -2,6 +2,7 @@
 #include "transforms/analysis/loops.h"
 
 #include "ir/generic.h"
+#include "ir/manual.h"
 
 enum { UNKNOWN_TRIPS = 16 };
 
@@ -28,7 +29,7 @@ MlirOperation rd_hoisted_position(MlirValue value, MlirOperation user) {
   MlirBlock home = rd_defining_block(value);
   for (MlirOperation op = user; !mlirBlockEqual(mlirOperationGetBlock(op), home);) {
     op = mlirOperationGetParentOperation(op);
-    if (rd_is_loop(op))
+    if (rd_is_loop(op) || !mlirAttributeIsNull(rd_attribute(op, RD_RANKS_MARK)))
       user = op;
   }
   return user;

@@ -8,7 +8,7 @@ bool rd_is_loop(MlirOperation op);
 /* How often a region of the op is likely to run: at least 1. */
 double rd_expected_trips(MlirOperation op);
 /* The op before which work on `value` for `user` belongs: `user` itself, or the outermost loop
- * around it that does not define the value. */
+ * around it that does not define the value. A branch that only some ranks take counts as one. */
 MlirOperation rd_hoisted_position(MlirValue value, MlirOperation user);
 /* Whether the op could fault, or never end, on values that the program would not give it. */
 bool rd_may_fault(MlirOperation op);

@@ -2,6 +2,7 @@
 #include "transforms/graph/candidates.h"
 
 #include "support/checked.h"
+#include "transforms/graph/nesting.h"
 
 enum { MAX_ALIGNED_BLOCKS = 256 }; /* Their lengths are listed in the layout. */
 
@@ -62,6 +63,8 @@ static void deal_parts(rd_store *store, const rd_loop *loops, int count, const r
 
 void rd_project(rd_graph *graph, const rd_pin *pin, const rd_tiling *tiling, const rd_cut **loops) {
   const rd_node *node = pin->node;
+  if (pin->outer)
+    tiling = rd_tiling_inner(&graph->store, pin->outer, node->manual.axes, tiling);
   for (int d = 0; d < pin->tensor->dim_count; d++) {
     rd_dim_rule rule = pin->dims[d];
     if (rule.loop_count == 0 || (node->annotation && !(node->annotation->open >> d & 1)))
@@ -71,7 +74,7 @@ void rd_project(rd_graph *graph, const rd_pin *pin, const rd_tiling *tiling, con
     if (rule.shifted && cut->readers && cut->readers->dim.extent == first->extent)
       cut = cut->readers;
     cut = rd_cut_plain(&graph->store, cut);
-    if (rule.shifted || first->extent == pin->tensor->extents[d])
+    if (rule.shifted || pin->outer || first->extent == pin->tensor->extents[d])
       loops[rule.first_loop] = fitted(&graph->store, *first, cut);
     else
       deal_parts(&graph->store, first, rule.loop_count, cut, loops + rule.first_loop);

@@ -2,6 +2,7 @@
 #include "transforms/graph/choice.h"
 
 #include "transforms/analysis/algebra.h"
+#include "transforms/graph/nesting.h"
 
 enum { MAX_LINEAR_PINS = 5 };
 
@@ -93,6 +94,8 @@ static bool may_start_from_shares(const rd_graph *graph, const rd_pin *start) {
 
 static const rd_tiling *tiling_of_pin(rd_graph *graph, const rd_choice *choice, const rd_pin *pin) {
   rd_store *store = &graph->store;
+  if (pin->outer)
+    return rd_tiling_nested(store, pin->outer, choice->work);
   rd_draft draft = rd_draft_of(choice->work);
   draft.dim_count = pin->tensor->dim_count;
   for (int d = 0; d < draft.dim_count; d++) {
@@ -183,12 +186,16 @@ uint32_t rd_pending_with(rd_graph *graph, const rd_pin *pin, redist_reduction re
 static bool is_allowed(rd_graph *graph, rd_node *node, const rd_tiling *work, uint32_t pending) {
   if (work->layout.dim_count != node->loops.count)
     return false;
+  if (node->manual.mesh &&
+      (work->layout.mesh != node->manual.mesh || rd_axes_in_use(&work->layout) & node->manual.axes))
+    return false;
   if (node->annotation)
     return honours(node->annotation, work);
   for (int l = 0; l < node->loops.count; l++) {
     rd_loop loop = node->loops.items[l];
     const redist_dim *dim = &work->cuts[l]->dim;
-    if ((loop.whole && dim->part_count) || (loop.contiguous && !redist_dim_is_contiguous(dim)))
+    if ((loop.whole && dim->part_count) || (loop.contiguous && !redist_dim_is_contiguous(dim)) ||
+        (loop.even && dim->part_count && !rd_cut_is_even(work->cuts[l])))
       return false;
   }
   for (int p = 0; p < work->layout.partial_count; p++)
@@ -248,14 +255,21 @@ const rd_choice *rd_choice_of(rd_graph *graph, rd_node *node, const rd_tiling *w
   return choice == &refused ? NULL : choice;
 }
 
+static const redist_mesh *first_rank(rd_graph *graph) {
+  redist_mesh mesh = {.devices = graph->world->devices};
+  return rd_store_mesh(&graph->store, RD_COPY(graph->arena, redist_mesh, &mesh, 1));
+}
+
 const rd_choice *rd_choice_start(rd_graph *graph, rd_node *node, const redist_mesh *mesh) {
   if (node->annotation)
     return rd_choice_of(graph, node, node->annotation->tiling, 0);
   int64_t extents[REDIST_MAX_DIMS];
   for (int l = 0; l < node->loops.count; l++)
     extents[l] = node->loops.items[l].extent;
-  if (node->kind == RD_NODE_OPAQUE)
-    mesh = graph->world;
+  if (node->manual.mesh)
+    mesh = node->manual.mesh;
+  else if (node->kind == RD_NODE_OPAQUE)
+    mesh = node->once ? first_rank(graph) : graph->world;
   return rd_choice_of(graph, node, rd_tiling_whole(&graph->store, mesh, node->loops.count, extents),
                       0);
 }

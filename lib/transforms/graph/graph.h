@@ -9,6 +9,7 @@
 #define RD_TRANSFORMS_GRAPH_H
 
 #include "redist/element.h"
+#include "transforms/analysis/variation.h"
 #include "transforms/graph/tiling.h"
 #include "transforms/sizes/sizes.h"
 #include "transforms/transforms.h"
@@ -21,6 +22,7 @@ typedef struct {
   int64_t extent;
   bool whole;      /* It is never split. */
   bool contiguous; /* Each of its blocks must be one interval. */
+  bool even;       /* Its blocks must be equal. */
   bool reduces;
   bool idle; /* It picks cells of a table, and adds no work. */
 } rd_loop;
@@ -44,8 +46,9 @@ typedef struct {
   int operand;
   bool accumulates; /* It is left with a pending `reduction` when a reducing loop is split. */
   redist_reduction reduction;
-  bool flexible;         /* A tile with more cells than it reads will do. */
-  const rd_tiling *held; /* While partitioning: the tile that it was given. */
+  bool flexible;          /* A tile with more cells than it reads will do. */
+  const rd_tiling *outer; /* At the border of a per-rank region: the array's blocks. */
+  const rd_tiling *held;  /* While partitioning: the tile that it was given. */
 } rd_pin;
 
 typedef RD_VECTOR(rd_pin *) rd_pins;
@@ -76,6 +79,7 @@ typedef enum {
   RD_NODE_CONSTANT,
   RD_NODE_LOCAL,  /* The same op serves on tiles. */
   RD_NODE_OPAQUE, /* The same, on whole arrays that every rank holds. */
+  RD_NODE_REGION, /* The border of a per-rank region, or a collective in one. */
 } rd_node_kind;
 
 struct rd_node {
@@ -90,11 +94,13 @@ struct rd_node {
   bool transposes; /* Repeating it costs what moving its data does, so it is never gathered for. */
   bool live;       /* Something needs it. */
   bool unruled;    /* Some of it runs replicated for want of a rule. */
+  bool once;       /* Only the first rank runs it. */
   int remake_ops;  /* If not 0, it is made anew for each reader, with this many ops. */
   double effort;   /* The price of one iteration. */
   double first_work; /* On each rank, before the search. */
   double runs;       /* How often it runs. */
   const rd_annotation *annotation;
+  rd_manual manual; /* In a per-rank region: its mesh, and the axes that may not split it. */
   uint32_t *linear; /* For each set of pins, the reductions that may stay pending. */
   const rd_choice *choice;
 };
@@ -127,6 +133,7 @@ typedef struct {
   bool reproducible;
   rd_sizes sizes;
   rd_store store;
+  rd_variation variation;
   rd_map tensor_of;
   rd_map bodies;                              /* Of the module's functions, by name. */
   rd_map choices, changes, plans, tile_types; /* What has been worked out before. */

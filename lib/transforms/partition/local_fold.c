@@ -2,6 +2,7 @@
 #include "transforms/partition/local_fold.h"
 
 #include "transforms/analysis/algebra.h"
+#include "transforms/graph/nesting.h"
 #include "transforms/partition/tiles.h"
 
 static const rd_pin *result_pin(rd_graph *graph, const rd_node *node, int index) {
@@ -64,7 +65,7 @@ static void relay(rd_graph *graph, const rd_node *node) {
                                                        .region_count = 1});
   MlirBlock body =
       rd_add_block(loop, 0, rd_types_of(ir, (rd_values){operands.items + 2, results.count + 1, 0}));
-  rd_site site = {graph, rd_at_end(ir, body, builder.location), op};
+  rd_site site = {graph, rd_at_end(ir, body, builder.location), op, node->manual};
   mlirOperationRemoveFromParent(op);
   rd_insert(&site.builder, op);
   for (int r = 0; r < results.count; r++) {
@@ -75,14 +76,6 @@ static void relay(rd_graph *graph, const rd_node *node) {
                   mlirBlockGetArgument(body, 0)));
   }
   rd_build(&site.builder, (rd_op_spec){.name = "scf.yield", .operands = shared});
-}
-
-static const rd_tiling *with_leading(rd_store *store, const rd_tiling *tiling, const rd_cut *cut) {
-  rd_draft draft = rd_draft_of(tiling);
-  for (int d = draft.dim_count++; d > 0; d--)
-    draft.cuts[d] = draft.cuts[d - 1];
-  draft.cuts[0] = cut;
-  return rd_tiling_of_draft(store, &draft);
 }
 
 /* Appends a copy of the op's body, on those arguments, and returns what it yields. */
@@ -142,9 +135,9 @@ static void gather_and_fold(rd_graph *graph, const rd_node *node) {
   rd_generic generic = rd_generic_read(ir, node->op);
   const rd_cut *blocks = block_numbers(graph, node->choice);
   const rd_tiling *result = rd_pin_tiling(result_pin(graph, node, 0));
-  const rd_tiling *own_row = with_leading(&graph->store, result, blocks);
-  const rd_tiling *all_rows = with_leading(
-      &graph->store, result, rd_cut_whole(&graph->store, blocks->mesh, blocks->dim.extent));
+  const rd_tiling *own_row = rd_tiling_stacked(&graph->store, blocks, result);
+  const rd_tiling *all_rows = rd_tiling_stacked(
+      &graph->store, rd_cut_whole(&graph->store, blocks->mesh, blocks->dim.extent), result);
   MlirOperation own = fold_own_block(&site, generic, own_row);
 
   int count = generic.output_count, loop_count = all_rows->layout.dim_count;

@@ -10,6 +10,7 @@
 #include "transforms/graph/record.h"
 #include "transforms/partition/local_fold.h"
 #include "transforms/partition/local_generic.h"
+#include "transforms/partition/local_region.h"
 #include "transforms/partition/remake.h"
 #include "transforms/partition/tiles.h"
 #include "transforms/prices/supply.h"
@@ -103,6 +104,8 @@ static void localize(rd_graph *graph, const rd_node *node) {
     rd_site site = rd_site_before(graph, node->op, node->op);
     rd_replace(node->op, RD_VALUES(rd_build_relabel(&site, rd_operand(node->op, 0),
                                                     rd_pin_tiling(node->pins.items[0]))));
+  } else if (node->kind == RD_NODE_REGION) {
+    rd_localize_region_op(graph, node);
   } else if (node->kind == RD_NODE_ANNOTATE) {
     if (rd_op_is(node->op, "redist.update_halo") && node->choice->work->overlaps)
       rd_note_source(graph->ir, node->op);
@@ -122,6 +125,7 @@ static void set_signature(rd_graph *graph) {
 }
 
 static void partition_function(rd_graph *graph) {
+  rd_mark_steered_ops(graph->ir, &graph->variation);
   for (int t = 0; t < graph->tensors.count; t++) {
     const rd_tensor *tensor = graph->tensors.items[t];
     if (rd_node_is_placed(tensor->maker->node))
@@ -138,6 +142,7 @@ static void partition_function(rd_graph *graph) {
   for (int n = graph->nodes.count - 1; n >= 0; n--)
     if (!rd_node_is_placed(graph->nodes.items[n]))
       mlirOperationDestroy(graph->nodes.items[n]->op);
+  rd_localize_instances(graph);
   set_signature(graph);
 }
 

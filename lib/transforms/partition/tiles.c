@@ -3,12 +3,15 @@
 
 #include "dialect/diagnostics.h"
 #include "ir/layouts.h"
+#include "layout/compare.h"
 #include "layout/print.h"
 #include "transforms/analysis/algebra.h"
+#include "transforms/graph/nesting.h"
 #include "transforms/prices/prices.h"
 
 rd_site rd_site_before(rd_graph *graph, MlirOperation position, MlirOperation cause) {
-  rd_site site = {graph, rd_before(graph->ir, position), cause};
+  rd_site site = {graph, rd_before(graph->ir, position), cause,
+                  rd_op_variation(&graph->variation, cause)};
   site.builder.location = mlirOperationGetLocation(cause);
   return site;
 }
@@ -136,18 +139,38 @@ static MlirValue build_steps(rd_site *site, MlirValue tile, const rd_tiling *fro
   return rd_build_relabel(site, tile, to);
 }
 
+/* Inside a per-rank region, tiles that look like replicas differ, and the planner would take one
+ * for another. So it is given the array that stacks them. */
+static MlirValue build_steps_within(rd_site *site, MlirValue tile, const rd_tiling *from,
+                                    const rd_tiling *to) {
+  rd_store *store = &site->graph->store;
+  rd_manual manual = site->manual;
+  manual.axes &= ~(rd_axes_in_use(&from->layout) | rd_axes_in_use(&to->layout));
+  if (!manual.axes || from->layout.mesh != to->layout.mesh ||
+      !rd_mesh_equal(from->layout.mesh, manual.mesh))
+    return build_steps(site, tile, from, to);
+  if (from->layout.dim_count == REDIST_MAX_DIMS)
+    return refuse(site, tile, from, to, "a per-rank region takes one more dimension");
+  redist_dim instances = rd_instances(store->arena, manual);
+  const rd_cut *first = rd_cut_of(store, from->layout.mesh, &instances);
+  from = rd_tiling_stacked(store, first, from);
+  tile = build_steps(site, rd_build_relabel(site, tile, from), from,
+                     rd_tiling_stacked(store, first, to));
+  return rd_build_relabel(site, tile, to);
+}
+
 MlirValue rd_build_change(rd_site *site, MlirValue tile, const rd_tiling *from,
                           const rd_tiling *to) {
   if (from == to)
     return tile;
   const rd_tiling *waypoint = rd_waypoint(site->graph, from, to);
   if (!waypoint)
-    return build_steps(site, tile, from, to);
+    return build_steps_within(site, tile, from, to);
   tile = waypoint == from ? rd_build_refill(site, tile, from)
                           : rd_build_change(site, tile, from, waypoint);
   return add_pending(site, tile, waypoint, to);
 }
 
 MlirValue rd_build_refill(rd_site *site, MlirValue tile, const rd_tiling *tiling) {
-  return tiling->overlaps ? build_steps(site, tile, tiling, tiling) : tile;
+  return tiling->overlaps ? build_steps_within(site, tile, tiling, tiling) : tile;
 }

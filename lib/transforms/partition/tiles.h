@@ -9,6 +9,7 @@ typedef struct {
   rd_graph *graph;
   rd_builder builder;
   MlirOperation cause; /* Where errors and remarks go. */
+  rd_manual manual;    /* No step here may cross these axes. */
 } rd_site;
 
 rd_site rd_site_before(rd_graph *graph, MlirOperation position, MlirOperation cause);

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 
+#include "ir/call.h"
 #include "transforms/prices/prices.h"
 #include "transforms/prices/supply.h"
 
@@ -102,12 +103,30 @@ static void warn_if_whole(rd_graph *graph, const rd_tensor *tensor, rd_supply *s
     warn(graph, cause);
 }
 
+/* A call's rule may well ask for other changes of layout. */
+static bool is_split_against_rule(const rd_pin *pin) {
+  const rd_tiling *made = rd_pin_tiling(pin->tensor->maker);
+  bool split = pin->node->kind != RD_NODE_LOCAL;
+  for (int d = 0; d < pin->tensor->dim_count; d++)
+    split |= made->cuts[d]->dim.part_count > 0 && rd_pin_tiling(pin)->tile > made->tile &&
+             (!pin->dims[d].loop_count || pin->node->loops.items[pin->dims[d].first_loop].whole);
+  return split;
+}
+
+static const char *unruled_part(rd_graph *graph, const rd_node *node) {
+  if (node->kind == RD_NODE_GENERIC)
+    return "a subscript of this op";
+  return rd_format(graph->arena, node->kind == RD_NODE_LOCAL ? "a dimension of '%s'" : "'%s'",
+                   rd_op_is(node->op, "redist.call") ? rd_call_read(graph->ir, node->op).callee
+                                                     : rd_op_name(graph->ir, node->op));
+}
+
 /* Any size counts here, since the user can give the op a rule or write it another way. */
 static void warn_if_unruled(rd_graph *graph, const rd_node *node) {
   double bytes = 0;
   for (int p = 0; p < node->pins.count; p++) {
     const rd_tensor *tensor = node->pins.items[p]->tensor;
-    if (rd_node_is_placed(tensor->maker->node))
+    if (rd_node_is_placed(tensor->maker->node) && is_split_against_rule(node->pins.items[p]))
       bytes +=
           (double)tensor->element->size *
           rd_change_traffic(graph, tensor, rd_pin_tiling(tensor->maker), node->choice->tilings[p])
@@ -116,10 +135,7 @@ static void warn_if_unruled(rd_graph *graph, const rd_node *node) {
   if (bytes > 0)
     rd_op_warning(graph->ir, node->op,
                   "no rule splits %s, so it runs replicated; this moves %.0f bytes to each rank",
-                  node->kind == RD_NODE_GENERIC
-                      ? "a subscript of this op"
-                      : rd_format(graph->arena, "'%s'", rd_op_name(graph->ir, node->op)),
-                  bytes);
+                  unruled_part(graph, node), bytes);
 }
 
 void rd_warn_of_whole_tensors(rd_graph *graph) {

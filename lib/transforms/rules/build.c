@@ -7,6 +7,7 @@
 #include "support/checked.h"
 #include "transforms/analysis/loops.h"
 #include "transforms/rules/annotation.h"
+#include "transforms/rules/regions.h"
 #include "transforms/rules/rules.h"
 
 /* Keeps prices finite, however deeply loops nest. */
@@ -96,8 +97,8 @@ static void mark_live(rd_graph *graph) {
   RD_VECTOR(rd_node *) waiting = {0};
   for (int n = 0; n < graph->nodes.count; n++) {
     rd_node *node = graph->nodes.items[n];
-    node->live = node->kind == RD_NODE_ARGUMENT || node->kind == RD_NODE_RESULT ||
-                 node->kind == RD_NODE_CARRIED || node->kind == RD_NODE_OPAQUE;
+    node->live |= node->kind == RD_NODE_ARGUMENT || node->kind == RD_NODE_RESULT ||
+                  node->kind == RD_NODE_CARRIED || node->kind == RD_NODE_OPAQUE;
     if (node->live)
       RD_PUSH(graph->arena, &waiting, node);
   }
@@ -184,7 +185,7 @@ static rd_graph *build(rd_ir *ir, MlirOperation function, const rd_transform_opt
   add_ports(graph, RD_NODE_ARGUMENT, function, rd_arguments(ir, body));
   add_block(graph, body);
   add_ports(graph, RD_NODE_RESULT, terminator, rd_operands(ir, terminator));
-  if (ir->error_count != errors)
+  if (ir->error_count != errors || !rd_confine_to_regions(graph))
     return NULL;
   mark_live(graph);
   link_readers(graph);

@@ -5,8 +5,10 @@
 
 #include "transforms/analysis/algebra.h"
 #include "transforms/rules/annotation.h"
+#include "transforms/rules/call.h"
 #include "transforms/rules/extend.h"
 #include "transforms/rules/generic.h"
+#include "transforms/rules/regions.h"
 #include "transforms/rules/reshape.h"
 
 static void same_rule(rd_graph *graph, rd_node *node) {
@@ -126,6 +128,10 @@ static const struct {
     {"redist.insert", RD_NODE_LOCAL, insert_rule, 1.0 / 16},
     {"redist.index_update", RD_NODE_LOCAL, index_update_rule, 1.0 / 4},
     {"redist.sort", RD_NODE_LOCAL, along_dimension_rule, 8},
+    {"redist.call", RD_NODE_LOCAL, rd_call_rule, 1},
+    {"redist.to_local", RD_NODE_REGION, rd_region_port_rule, 0},
+    {"redist.to_global", RD_NODE_REGION, rd_region_port_rule, 0},
+    {"redist.collective", RD_NODE_REGION, rd_collective_rule, 1},
     {"redist.fft", RD_NODE_LOCAL, along_dimension_rule, 2},
 };
 

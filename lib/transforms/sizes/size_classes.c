@@ -4,8 +4,10 @@
 #include <inttypes.h>
 #include <limits.h>
 
+#include "ir/call.h"
 #include "ir/generic.h"
 #include "ir/layouts.h"
+#include "ir/split_rule.h"
 #include "support/checked.h"
 
 enum { MAX_SIZE_PARAMETERS = 1 << 16 }; /* As in layouts. */
@@ -206,6 +208,39 @@ static void tie_extend(rd_sizes *sizes, MlirOperation op) {
       unite_dims(sizes, op, rd_operand(op, 0), d, rd_result(op, 0), d);
 }
 
+/* Only a dimension that is whole may have a `?` extent here. */
+static void tie_blocks(rd_sizes *sizes, MlirOperation op) {
+  MlirValue result = rd_result(op, 0);
+  for (int d = 0; d < rank_of(result); d++)
+    if (mlirShapedTypeIsDynamicDim(mlirValueGetType(result), d))
+      unite_dims(sizes, op, rd_operand(op, 0), d, result, d);
+}
+
+static void tie_call(rd_sizes *sizes, MlirOperation op) {
+  rd_ir *ir = sizes->ir;
+  rd_values tensors = rd_call_tensors(ir, op);
+  rd_integers *shapes = RD_NEW(ir->arena, rd_integers, tensors.count);
+  for (int t = 0; t < tensors.count; t++)
+    shapes[t] = rd_shape(ir, mlirValueGetType(tensors.items[t]));
+  rd_split_rule rule;
+  if (!rd_call_read(ir, op).rule || !rd_split_rule_read(ir, op, shapes, &rule))
+    return;
+  struct {
+    MlirValue tensor;
+    int dim;
+  } *first = rd_allocate(ir->arena, (size_t)rule.factors.count, sizeof *first);
+  for (int t = 0; t < tensors.count; t++)
+    for (int d = 0; d < shapes[t].count; d++) {
+      rd_rule_dim dim = rule.terms[t][d];
+      if (!rd_rule_dim_is_plain(dim) && (dim.factor < 0 || shapes[t].items[d] >= 0))
+        continue;
+      if (!mlirValueIsNull(first[dim.factor].tensor))
+        unite_dims(sizes, op, first[dim.factor].tensor, first[dim.factor].dim, tensors.items[t], d);
+      first[dim.factor].tensor = tensors.items[t];
+      first[dim.factor].dim = d;
+    }
+}
+
 /* The `?` extents pair up in order, if the others multiply alike. */
 static void tie_reshape(rd_sizes *sizes, MlirOperation op) {
   MlirValue sides[2] = {rd_operand(op, 0), rd_result(op, 0)};
@@ -269,6 +304,8 @@ static const struct {
   const char *name;
   void (*tie)(rd_sizes *, MlirOperation);
 } ties[] = {
+    {"redist.call", tie_call},         {"redist.to_local", tie_blocks},
+    {"redist.to_global", tie_blocks},  {"redist.collective", tie_blocks},
     {"linalg.generic", tie_generic},   {"tensor.empty", tie_empty},
     {"tensor.cast", tie_same},         {"redist.annotate", tie_same},
     {"redist.update_halo", tie_same},  {"redist.insert", tie_same},

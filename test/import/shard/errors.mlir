@@ -164,18 +164,6 @@ func.func @halo_of_another_split(%x: tensor<6xf32>) {
 // -----
 
 shard.grid @grid(shape = 2x3)
-func.func @halo_of_computed_tile(%x: tensor<6xf32>) {
-  %on_x = shard.sharding @grid split_axes = [[0]] : !shard.sharding
-  %on_y = shard.sharding @grid split_axes = [[1]] : !shard.sharding
-  %0 = math.exp %x : tensor<6xf32>
-  // expected-error @+1 {{shard.update_halo needs a tensor that a shard.shard annotates}}
-  %1 = shard.update_halo %0 on @grid split_axes = [[1]] halo_sizes = [1, 1] : tensor<6xf32>
-  return
-}
-
-// -----
-
-shard.grid @grid(shape = 2x3)
 func.func @halo_fills_tile(%x: tensor<6xf32>) {
   %on_x = shard.sharding @grid split_axes = [[0]] : !shard.sharding
   %on_y = shard.sharding @grid split_axes = [[1]] : !shard.sharding
@@ -190,17 +178,6 @@ func.func @sharding_as_argument(%x: tensor<6xf32>, %s: !shard.sharding) {
   // expected-error @+1 {{the sharding must come from a shard.sharding}}
   %0 = shard.shard %x to %s : tensor<6xf32>
   return
-}
-
-// -----
-
-shard.grid @grid(shape = 2)
-func.func @written_for_one_rank(%x: tensor<6xf32>) -> (tensor<12xf32>, index) {
-  // expected-error @+1 {{'shard.all_gather' is not supported: it is written for one rank}}
-  %0 = shard.all_gather %x on @grid grid_axes = [0] gather_axis = 0 : tensor<6xf32> -> tensor<12xf32>
-  // expected-error @+1 {{'shard.process_linear_index' is not supported}}
-  %1 = shard.process_linear_index on @grid : index
-  return %0, %1 : tensor<12xf32>, index
 }
 
 // -----

@@ -2,7 +2,7 @@
 #ifndef RD_IMPORT_STABLEHLO_VALUE_H
 #define RD_IMPORT_STABLEHLO_VALUE_H
 
-#include "ir/build.h"
+#include "ir/manual.h"
 
 typedef struct {
   rd_ir *ir;
@@ -13,7 +13,8 @@ typedef struct {
   bool failed;       /* The op has an error. Later ops are lowered all the same, to find theirs. */
   bool stopped;      /* Nothing more is lowered. */
   int depth;
-  int64_t ops_lowered, device_count;
+  int64_t ops_lowered, device_count, replica_count;
+  rd_manual manual;         /* Of the per-rank regions that the op is in. */
   rd_map functions, called; /* The module's functions by name, and those that were inlined. */
   rd_map refused;           /* The ops that have had an error. */
   rd_ops helpers;           /* New combiners and comparators, not yet in the module. */

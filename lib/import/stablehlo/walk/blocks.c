@@ -127,9 +127,15 @@ static void lower_with(rd_hlo *hlo, rd_hlo_lowering *lower, rd_hlo_values operan
   }
 }
 
+static bool calls_external(const rd_hlo *hlo, MlirOperation op) {
+  const char *name =
+      rd_op_is(op, "func.call") ? rd_string_of(hlo->ir, rd_attribute(op, "callee")) : NULL;
+  return name && !rd_map_get_bytes(&hlo->functions, name, strlen(name));
+}
+
 static void lower_or_copy(rd_hlo *hlo, MlirOperation op) {
   rd_hlo_values operands = look_up_operands(hlo, op);
-  rd_hlo_lowering *lower = rd_hlo_lowering_of(hlo->ir, op);
+  rd_hlo_lowering *lower = calls_external(hlo, op) ? NULL : rd_hlo_lowering_of(hlo->ir, op);
   if (!hlo->failed && lower)
     lower_with(hlo, lower, operands);
   else if (!hlo->failed)
@@ -182,6 +188,7 @@ MlirBlock rd_hlo_region(rd_hlo *hlo, MlirOperation op, int region) {
   rd_ops ops = mlirBlockIsNull(block) ? (rd_ops){0} : rd_block_ops(hlo->ir, block);
   bool valid = ops.count > 0 && mlirBlockIsNull(mlirBlockGetNextInRegion(block)) &&
                (rd_op_is(ops.items[ops.count - 1], "stablehlo.return") ||
+                rd_op_is(ops.items[ops.count - 1], "sdy.return") ||
                 rd_op_is(ops.items[ops.count - 1], "func.return"));
   rd_hlo_require(hlo, valid, "needs a body of one block that ends with a return");
   return valid ? block : (MlirBlock){NULL};

@@ -60,6 +60,20 @@ static const op_entry entries[] = {
     {"stablehlo.if", rd_hlo_lower_if, 1, .results = AT_LEAST(0), .regions = 2},
     {"stablehlo.return", NULL, AT_LEAST(0), .results = 0},
 
+    {"sdy.manual_computation", rd_hlo_lower_manual_computation, AT_LEAST(0), .results = AT_LEAST(0),
+     .regions = 1},
+    {"stablehlo.partition_id", rd_hlo_lower_process_id, 0, .results = 1},
+    {"stablehlo.replica_id", rd_hlo_lower_process_id, 0, .results = 1},
+    {"stablehlo.all_gather", rd_hlo_lower_all_gather, AT_LEAST(1), .results = AT_LEAST(1)},
+    {"stablehlo.all_to_all", rd_hlo_lower_all_to_all, AT_LEAST(1), .results = AT_LEAST(1)},
+    {"stablehlo.all_reduce", rd_hlo_lower_all_reduce, AT_LEAST(1), .results = AT_LEAST(1),
+     .regions = 1},
+    {"stablehlo.reduce_scatter", rd_hlo_lower_reduce_scatter, 1, .results = 1, .regions = 1},
+    {"stablehlo.collective_permute", rd_hlo_lower_collective_permute, 1, .results = 1},
+    {"stablehlo.collective_broadcast", rd_hlo_lower_collective_broadcast, AT_LEAST(1),
+     .results = AT_LEAST(1)},
+    {"stablehlo.custom_call @ragged_all_to_all", rd_hlo_lower_ragged_all_to_all, 6, .results = 1},
+
     {"func.call", rd_hlo_lower_call, AT_LEAST(0), .results = AT_LEAST(0)},
     {"stablehlo.composite", rd_hlo_lower_call, AT_LEAST(0), .results = AT_LEAST(0),
      .takes_tuples = true},
@@ -74,7 +88,8 @@ static const op_entry entries[] = {
 
 bool rd_hlo_is_source_op(MlirOperation op) {
   return rd_op_in_dialect(op, "stablehlo") || rd_op_in_dialect(op, "chlo") ||
-         rd_op_in_dialect(op, "mhlo") || rd_op_is(op, "sdy.constant");
+         rd_op_in_dialect(op, "mhlo") || rd_op_is(op, "sdy.constant") ||
+         rd_op_is(op, "sdy.manual_computation");
 }
 
 const char *rd_hlo_op_name(rd_ir *ir, MlirOperation op) {

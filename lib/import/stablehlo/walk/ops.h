@@ -8,7 +8,7 @@
  * the lowered value, which the caller compares with the declaration. */
 typedef void rd_hlo_lowering(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results);
 
-/* Whether the op is one of StableHLO's, CHLO's or MHLO's, or Shardy's constant. */
+/* Whether the op is one of StableHLO's, CHLO's or MHLO's, or Shardy's constant or region. */
 bool rd_hlo_is_source_op(MlirOperation op);
 /* For such an op, these two report an error unless it has the right number of operands, results and
  * regions, and unless it is supported on its types. The second relies on the first. */
@@ -38,6 +38,11 @@ rd_hlo_lowering rd_hlo_lower_gather, rd_hlo_lower_scatter;
 rd_hlo_lowering rd_hlo_lower_sort, rd_hlo_lower_top_k, rd_hlo_lower_approx_top_k, rd_hlo_lower_fft;
 /* control.c */
 rd_hlo_lowering rd_hlo_lower_while, rd_hlo_lower_case, rd_hlo_lower_if;
+/* collectives/ */
+rd_hlo_lowering rd_hlo_lower_manual_computation, rd_hlo_lower_process_id, rd_hlo_lower_all_gather,
+    rd_hlo_lower_all_to_all, rd_hlo_lower_all_reduce, rd_hlo_lower_reduce_scatter,
+    rd_hlo_lower_collective_permute, rd_hlo_lower_collective_broadcast,
+    rd_hlo_lower_ragged_all_to_all;
 /* forwarding.c */
 rd_hlo_lowering rd_hlo_lower_call, rd_hlo_lower_identity, rd_hlo_lower_annotate, rd_hlo_lower_tuple,
     rd_hlo_lower_get_tuple_element;
