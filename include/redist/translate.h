@@ -18,7 +18,8 @@ REDIST_API redist_status redist_translator_create(redist_arena *arena,
                                                   redist_translator **translator,
                                                   redist_error *error);
 /* "prefix" (put before every function's name), "file-name" (of the source, for the compile
- * command in its first comment), "main" (true adds a main function over .npy files) or "runtime"
+ * command in its first comment), "main" (true adds a main function over .npy files), "check" (true
+ * makes f_create compare the two ends of every message) or "runtime"
  * ("embed" pastes in the run time, and "link" calls its libraries). */
 REDIST_API redist_status redist_translator_set(redist_translator *translator, const char *name,
                                                const char *value, redist_error *error);

@@ -8,10 +8,9 @@ set(runtime ${PROJECT_SOURCE_DIR}/lib/runtime)
 redist_test_program(runtime-trials trials_main.c traffic.c ${harness})
 target_link_libraries(runtime-trials PRIVATE redist_runtime)
 
-# The files that read these definitions replace their namesakes in the library.
-redist_test_program(runtime-trials-checked trials_main.c traffic.c ${harness}
-  ${runtime}/transport/transfer.c ${runtime}/program/runtime.c)
-target_compile_definitions(runtime-trials-checked PRIVATE REDIST_CHECK REDIST_MAX_MESSAGE_BYTES=600)
+# The file that reads the limit replaces its namesake in the library.
+redist_test_program(runtime-trials-checked trials_main.c traffic.c ${harness} ${runtime}/transport/transfer.c)
+target_compile_definitions(runtime-trials-checked PRIVATE CHECKED REDIST_MAX_MESSAGE_BYTES=600)
 target_link_libraries(runtime-trials-checked PRIVATE redist_runtime)
 
 set(scenarios scenarios_main.c scenarios_cost.c scenarios_failure.c scenarios_lifetime.c

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/check/verify.h"
 #include "runtime/transport/network.h"
 #include "traffic.h"
 #include "trial.h"
@@ -30,6 +31,9 @@ static void run_trial(const trial *trial, trial_setting setting) {
   rt_context *context;
   int status = rt_create(MPI_COMM_WORLD, &trial->program, trial->sizes, RT_OK, &context);
   require(status == RT_OK, trial, rt_error_string(status));
+#ifdef CHECKED
+  require(rt_verify_signatures(context) == RT_OK, trial, "signatures differ");
+#endif
   traffic = (traffic_log){0};
   trial_check(trial, context, TRIAL_OWN_BUFFERS, 0);
   check_calls(trial, setting);
@@ -44,7 +48,7 @@ static void run_trial(const trial *trial, trial_setting setting) {
   rt_destroy(context);
 }
 
-#ifdef REDIST_CHECK
+#ifdef CHECKED
 /* Rank 0 runs another program than the rest, whose messages are of the same size. */
 static void expect_mismatch(const char *own, const char *others) {
   int rank;
@@ -58,7 +62,9 @@ static void expect_mismatch(const char *own, const char *others) {
     trial_apply(trial_settings[i]);
     rt_context *context;
     int status = rt_create(MPI_COMM_WORLD, &trial.program, NULL, RT_OK, &context);
-    require(status == RT_ERROR_SIGNATURE, &trial, "a mismatch went unnoticed");
+    require(status == RT_OK && rt_verify_signatures(context) == RT_ERROR_SIGNATURE, &trial,
+            "a mismatch went unnoticed");
+    rt_destroy(context);
   }
   trial_free(&trial);
 }
@@ -68,7 +74,7 @@ int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   FILE *file = argc == 2 ? fopen(argv[1], "r") : NULL;
   require(file != NULL, NULL, "usage: runtime-trials FILE");
-#ifdef REDIST_CHECK
+#ifdef CHECKED
   expect_mismatch("f32", "i32");
   expect_mismatch("{a: i32, b: f32}", "{a: f32, b: i32}");
 #endif

@@ -20,6 +20,7 @@ static const char usage[] =
     "  --report FILE    write each function's communication and cost, as JSON\n"
     "  --prefix TEXT    put TEXT before the name of every function\n"
     "  --main           add a main function that runs the program on .npy files\n"
+    "  --check          make f_create prove that the two ends of every message match\n"
     "  --runtime=link   call redist's libraries; by default (embed), the file holds what it uses\n"
     "  -h, --help       show this text\n"
     "  --version        show the version\n"
@@ -30,7 +31,7 @@ static const char usage[] =
 
 typedef struct {
   const char *input, *source, *header, *report, *prefix, *runtime;
-  bool main;
+  bool main, check;
 } command;
 
 static int usage_error(const char *fault) {
@@ -40,11 +41,15 @@ static int usage_error(const char *fault) {
 
 /* Gives the exit status, or -1 if there is work to do. */
 static int read_command(int argc, char **argv, command *asked) {
-  static const struct option options[] = {
-      {"header", required_argument, NULL, 'H'},  {"report", required_argument, NULL, 'r'},
-      {"prefix", required_argument, NULL, 'p'},  {"main", no_argument, NULL, 'm'},
-      {"runtime", required_argument, NULL, 'R'}, {"help", no_argument, NULL, 'h'},
-      {"version", no_argument, NULL, 'v'},       {0}};
+  static const struct option options[] = {{"header", required_argument, NULL, 'H'},
+                                          {"report", required_argument, NULL, 'r'},
+                                          {"prefix", required_argument, NULL, 'p'},
+                                          {"main", no_argument, NULL, 'm'},
+                                          {"runtime", required_argument, NULL, 'R'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {"check", no_argument, NULL, 'c'},
+                                          {"version", no_argument, NULL, 'v'},
+                                          {0}};
   for (int option; (option = getopt_long(argc, argv, "o:h", options, NULL)) != -1;) {
     switch (option) {
     case 'o':
@@ -61,6 +66,9 @@ static int read_command(int argc, char **argv, command *asked) {
       break;
     case 'm':
       asked->main = true;
+      break;
+    case 'c':
+      asked->check = true;
       break;
     case 'R':
       asked->runtime = optarg;
@@ -92,6 +100,7 @@ static redist_status configure(redist_arena *arena, const command *asked,
         redist_translator_set(*translator, "file-name", slash ? slash + 1 : asked->source, error));
   RD_TRY(redist_translator_set(*translator, "prefix", asked->prefix, error));
   RD_TRY(redist_translator_set(*translator, "runtime", asked->runtime, error));
+  RD_TRY(redist_translator_set(*translator, "check", asked->check ? "true" : "false", error));
   return redist_translator_set(*translator, "main", asked->main ? "true" : "false", error);
 }
 

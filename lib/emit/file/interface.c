@@ -223,6 +223,11 @@ static void define_create(rd_function *function, rd_code *code) {
   if (set_up)
     rd_line(code, "status = %s(made);", set_up);
   rd_close(code);
+  if (function->module->checks_signatures) {
+    rd_require(function->module, "runtime/check/verify.h");
+    rd_line(code, "if (status == RT_OK)");
+    rd_line(code, "  status = rt_verify_signatures(context);");
+  }
   if (function->schedule->memory_limit >= 0) {
     rd_line(code, "if (status == RT_OK)");
     rd_line(code, "  status = rt_check_memory_limit(context);");

@@ -19,7 +19,7 @@
 struct redist_translator {
   redist_arena *arena;
   const char *prefix, *file_name;
-  bool main, links_runtime;
+  bool main, links_runtime, checks_signatures;
 };
 
 static redist_status create(redist_arena *arena, redist_translator **translator) {
@@ -50,11 +50,13 @@ static redist_status set(redist_translator *translator, const char *name, const 
     translator->file_name = copy;
   else if (strcmp(name, "main") == 0)
     return set_switch(&translator->main, name, value, "false", "true", error);
+  else if (strcmp(name, "check") == 0)
+    return set_switch(&translator->checks_signatures, name, value, "false", "true", error);
   else if (strcmp(name, "runtime") == 0)
     return set_switch(&translator->links_runtime, name, value, "embed", "link", error);
   else
     return rd_fail(error, REDIST_INVALID,
-                   "unknown option '%s': expected prefix, file-name, main or runtime", name);
+                   "unknown option '%s': expected prefix, file-name, main, check or runtime", name);
   return REDIST_OK;
 }
 
@@ -146,6 +148,7 @@ static bool translate(rd_ir *ir, MlirOperation op, void *data) {
   if (!translate_bodies(&module, settings->prefix))
     return false;
   module.links_runtime = settings->links_runtime;
+  module.checks_signatures = settings->checks_signatures;
   write_program(&module);
   if (settings->main)
     rd_emit_main(&module);

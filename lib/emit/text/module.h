@@ -13,6 +13,7 @@ typedef struct {
   redist_arena *arena;
   MlirOperation op;
   void (*emit_op)(rd_scope *scope, MlirOperation op); /* Ops hold ops, so their emitters recur. */
+  bool checks_signatures;
   bool links_runtime;                 /* Or else the file has the parts that it uses pasted in. */
   RD_VECTOR(rd_function *) functions; /* The public ones. */
   rd_strings parts;                   /* Runtime headers to paste. */

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "runtime/check/signature_decode.h"
+#include "runtime/program/context.h"
 #include "support/checked.h"
 
 /* The signatures of one transfer as bytes: those sent to each rank, and those received. */

@@ -8,8 +8,8 @@
 #error "another release of redist generated this file: translate the program again"
 #endif
 
-#if defined(REDIST_CHECK) || defined(REDIST_MAX_MESSAGE_BYTES)
-#error "REDIST_CHECK and REDIST_MAX_MESSAGE_BYTES change the run time: use --runtime=embed"
+#ifdef REDIST_MAX_MESSAGE_BYTES
+#error "REDIST_MAX_MESSAGE_BYTES changes the run time: use --runtime=embed"
 #endif
 
 #endif

@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "runtime/check/verify.h"
 #include "runtime/program/call.h"
 #include "runtime/program/sizes.h"
 #include "runtime/program/tasks.h"
@@ -60,11 +59,7 @@ static int rt_set_up(rt_context *context, const int64_t *sizes) {
   RT_TRY(rt_compare_sizes(network->comm, sizes, context->program->size_count));
   int status = rt_plan_locally(context, sizes);
   rt_limit_staging(context);
-  RT_TRY(rt_engine_connect(&context->engine, &context->pool, context->tasks, status));
-#ifdef REDIST_CHECK
-  RT_TRY(rt_verify_signatures(context));
-#endif
-  return RT_OK;
+  return rt_engine_connect(&context->engine, &context->pool, context->tasks, status);
 }
 
 RT_API int rt_create(MPI_Comm comm, const rt_program *program, const int64_t *sizes, int status,

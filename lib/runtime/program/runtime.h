@@ -12,6 +12,10 @@
 #include "redist/step.h"
 #include "runtime/base/api.h"
 
+#ifdef REDIST_CHECK
+#pragma message("REDIST_CHECK has no effect: pass --check to redist-translate")
+#endif
+
 typedef struct rt_context rt_context;
 
 /* How steps of one kind find their links. runtime/steps/<kind>.h declares rt_<kind>_method for each
