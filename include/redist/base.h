@@ -13,7 +13,9 @@ typedef enum {
   REDIST_UNSUPPORTED, /* The input is meaningful, but redist cannot do it. */
   REDIST_LIMIT,       /* The input is past a stated limit. */
   REDIST_NO_MEMORY,
-  REDIST_INTERNAL /* A bug in redist. */
+  REDIST_INTERNAL, /* A bug in redist. */
+  REDIST_MPI_FAILURE,
+  REDIST_FILE_FAILURE
 } redist_status;
 
 /* Filled in by a failing call. Every function accepts NULL in its place. */

@@ -42,7 +42,7 @@ typedef struct {
 
   int dim_count;
   const int64_t *shape;          /* Of the whole array. */
-  const redist_indices *indices; /* NULL if this rank holds nothing, or if there is no dimension. */
+  const redist_indices *indices; /* NULL if this rank holds nothing. */
   int64_t base;                  /* The array's first index: 1 in Fortran. */
 
   bool column_major; /* In a tile without strides, the first dimension is the fastest. */
@@ -163,7 +163,7 @@ REDIST_API redist_status redist_move_shared_tile(redist_move *move, int array, r
 REDIST_API redist_status redist_npy_shape(MPI_Comm comm, const char *path, int *dim_count,
                                           int64_t *shape, redist_error *error);
 /* Agreed. The file must have the side's shape and the array's element; `array->target` describes
- * the tile. */
+ * the tile. Cells beyond a zero edge keep their values. */
 REDIST_API redist_status redist_npy_read(MPI_Comm comm, const char *path, const redist_side *side,
                                          const redist_array *array, void *tile,
                                          redist_error *error);

@@ -60,7 +60,7 @@ int64_t rd_run_end(const redist_run *run) {
   return run->first + (run->count - 1) * run->stride + run->length;
 }
 
-static int64_t cells_below(const redist_run *run, int64_t index) {
+int64_t rd_run_cells_below(const redist_run *run, int64_t index) {
   int64_t distance = rd_min(index, rd_run_end(run)) - run->first;
   if (distance <= 0 || run->count == 1)
     return rd_max(distance, 0);
@@ -69,7 +69,9 @@ static int64_t cells_below(const redist_run *run, int64_t index) {
 
 static int64_t stretch_overlap(const redist_run *a, int64_t i, const redist_run *b) {
   int64_t start = a->first + i * a->stride;
-  return i < 0 || i >= a->count ? 0 : cells_below(b, start + a->length) - cells_below(b, start);
+  return i < 0 || i >= a->count
+             ? 0
+             : rd_run_cells_below(b, start + a->length) - rd_run_cells_below(b, start);
 }
 
 int64_t rd_runs_overlap(const redist_run *a, const redist_run *b) {

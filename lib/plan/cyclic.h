@@ -6,6 +6,7 @@
 
 /* One past the run's last index. */
 int64_t rd_run_end(const redist_run *run);
+int64_t rd_run_cells_below(const redist_run *run, int64_t index);
 /* How many indices are in both. */
 int64_t rd_runs_overlap(const redist_run *a, const redist_run *b);
 

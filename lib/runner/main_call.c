@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "runner/main_feed.h"
-#include "runner/main_files.h"
+#include "runner/npy_file.h"
 #include "runtime/base/pool.h"
 
 typedef struct {
@@ -31,7 +31,7 @@ static void *rt_job_allocate(rt_job *job, int64_t count, int64_t size) {
   if (!memory)
     rt_npy_print(job->why, "rank %d has no memory for %lld elements of %lld bytes", job->rank,
                  (long long)count, (long long)size);
-  return rt_files_agree(job->why) ? memory : NULL;
+  return rt_files_agree(MPI_COMM_WORLD, job->why) ? memory : NULL;
 }
 
 /* Collective. */
@@ -39,7 +39,7 @@ static bool rt_job_status(rt_job *job, const char *action, int status) {
   if (status != RT_OK)
     rt_npy_print(job->why, "cannot %s %s: %s", action, job->call->entry->name,
                  rt_error_string(status));
-  return rt_files_agree(job->why);
+  return rt_files_agree(MPI_COMM_WORLD, job->why);
 }
 
 /* Checks an input, and takes from its shape the sizes that earlier ones have not fixed. */
@@ -49,7 +49,7 @@ static bool rt_job_inspect_input(rt_job *job, int index) {
   rt_file_array array;
   rt_npy_header header;
   rt_npy_file file;
-  rt_file_array_init(&array, &job->program->layouts[port->layout], port->element);
+  rt_file_array_init(&array, MPI_COMM_WORLD, &job->program->layouts[port->layout], port->element);
   if (!rt_file_check(path, &array, &header, &file, job->why))
     return false;
   for (int d = 0; d < header.dim_count; d++) {
@@ -91,7 +91,7 @@ static bool rt_job_find_sizes(rt_job *job) {
 /* Gives the number of elements in this rank's tile. */
 static int64_t rt_job_port(const rt_job *job, int index, rt_file_array *array) {
   const rt_array *port = &job->program->ports[index];
-  rt_file_array_init(array, rt_layout(job->context, port->layout), port->element);
+  rt_file_array_init(array, MPI_COMM_WORLD, rt_layout(job->context, port->layout), port->element);
   return redist_tile_extents(&array->layout, job->rank, NULL);
 }
 
@@ -169,7 +169,7 @@ static bool rt_job_check_result(rt_job *job, int result, const char *path) {
   if (memcmp(copy, job->tiles[port], bytes) != 0)
     rt_npy_print(job->why, "result %d of %s on rank %d differs from another rank's copy", result,
                  job->call->entry->name, job->rank);
-  return rt_files_agree(job->why);
+  return rt_files_agree(MPI_COMM_WORLD, job->why);
 }
 
 static bool rt_job_store(rt_job *job) {
@@ -194,7 +194,7 @@ static bool rt_job_store(rt_job *job) {
     if (!written)
       remove(draft.data);
   }
-  return rt_files_agree(job->why);
+  return rt_files_agree(MPI_COMM_WORLD, job->why);
 }
 
 static bool rt_job_check_feed(rt_job *job, int result, int argument) {
@@ -253,7 +253,8 @@ static bool rt_job_run(rt_job *job) {
     return false;
   if (job->rank == 0)
     rt_job_prepare_directory(job);
-  return rt_files_agree(job->why) && rt_job_step(job) && rt_job_time(job) && rt_job_store(job);
+  return rt_files_agree(MPI_COMM_WORLD, job->why) && rt_job_step(job) && rt_job_time(job) &&
+         rt_job_store(job);
 }
 
 RT_API bool rt_call_execute(const rt_call *call, rt_npy_text *why) {

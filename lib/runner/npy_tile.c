@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
   const rt_npy_file *file;
   const redist_layout *layout;
+  const rt_npy_cells *cells;
   char *tile;
   bool writing;
   int error;
@@ -139,13 +140,23 @@ static void rt_npy_add_piece(rt_npy_transfer *transfer, int64_t file_offset, int
   }
 }
 
+static bool rt_npy_next_run(const rt_npy_transfer *transfer, int depth, int64_t *cursor,
+                            redist_run *run) {
+  int dim = transfer->walk[depth].dim;
+  if (!transfer->cells)
+    return redist_block_next_run(transfer->layout, dim, transfer->walk[depth].block,
+                                 transfer->writing ? REDIST_OWNED : REDIST_HELD, cursor, run);
+  if (*cursor == transfer->cells->dims[dim].run_count)
+    return false;
+  *run = transfer->cells->dims[dim].runs[(*cursor)++];
+  return true;
+}
+
 static void rt_npy_walk(rt_npy_transfer *transfer, int depth, int64_t file_offset,
                         int64_t tile_offset) {
   int64_t file_stride = transfer->walk[depth].file_stride;
   int64_t tile_stride = transfer->walk[depth].tile_stride, cursor = 0;
-  redist_cover cover = transfer->writing ? REDIST_OWNED : REDIST_HELD;
-  for (redist_run run; redist_block_next_run(transfer->layout, transfer->walk[depth].dim,
-                                             transfer->walk[depth].block, cover, &cursor, &run);) {
+  for (redist_run run; rt_npy_next_run(transfer, depth, &cursor, &run);) {
     for (int64_t stretch = 0; stretch < run.count; stretch++) {
       int64_t in_file = file_offset + (run.first + stretch * run.stride) * file_stride;
       int64_t in_tile = tile_offset + (run.local + stretch * run.length) * tile_stride;
@@ -166,8 +177,10 @@ static void rt_npy_walk_tile(rt_npy_transfer *transfer, int64_t position) {
     int depth = transfer->file->fortran_order ? last - d : d;
     transfer->walk[depth].dim = d;
     transfer->walk[depth].block = redist_block_at(layout, d, position);
-    transfer->walk[depth].tile_stride = tile_stride;
-    tile_stride *= redist_block_extent(layout, d, transfer->walk[depth].block);
+    transfer->walk[depth].tile_stride =
+        transfer->cells ? transfer->cells->dims[d].pitch : tile_stride;
+    if (!transfer->cells)
+      tile_stride *= redist_block_extent(layout, d, transfer->walk[depth].block);
   }
   for (int depth = last; depth >= 0; depth--) {
     transfer->walk[depth].file_stride = file_stride;
@@ -193,14 +206,18 @@ static bool rt_npy_is_first_replica(const redist_layout *layout, int64_t positio
   return position == first;
 }
 
-static int rt_npy_move_tile(const rt_npy_file *file, const redist_layout *layout, char *tile,
-                            bool writing) {
+static int rt_npy_move_tile(const rt_npy_file *file, const redist_layout *layout,
+                            const rt_npy_cells *cells, char *tile, bool writing) {
   int rank = 0;
   MPI_Comm_rank(file->comm, &rank);
   int64_t position = redist_mesh_position(layout->mesh, rank), size = rt_npy_type_size(&file->type);
-  rt_npy_transfer transfer = {
-      .file = file, .layout = layout, .tile = tile, .writing = writing, .size = size};
-  if (size > 0 && redist_tile_extents(layout, rank, NULL) > 0 &&
+  rt_npy_transfer transfer = {.file = file,
+                              .layout = layout,
+                              .cells = cells,
+                              .tile = tile,
+                              .writing = writing,
+                              .size = size};
+  if (size > 0 && (cells ? !cells->is_empty : redist_tile_extents(layout, rank, NULL) > 0) &&
       (!writing || rt_npy_is_first_replica(layout, position))) {
     transfer.element_limit = rd_max(1, RT_NPY_ROUND_BYTES / size);
     transfer.pieces = malloc(RT_NPY_ROUND_PIECES * sizeof(rt_npy_piece));
@@ -222,11 +239,12 @@ static int rt_npy_move_tile(const rt_npy_file *file, const redist_layout *layout
   return transfer.error;
 }
 
-RT_API int rt_npy_read_tile(const rt_npy_file *file, const redist_layout *layout, void *tile) {
-  return rt_npy_move_tile(file, layout, tile, false);
+RT_API int rt_npy_read_tile(const rt_npy_file *file, const redist_layout *layout,
+                            const rt_npy_cells *cells, void *tile) {
+  return rt_npy_move_tile(file, layout, cells, tile, false);
 }
 
 RT_API int rt_npy_write_tile(const rt_npy_file *file, const redist_layout *layout,
                              const void *tile) {
-  return rt_npy_move_tile(file, layout, (char *)tile, true);
+  return rt_npy_move_tile(file, layout, NULL, (char *)tile, true);
 }

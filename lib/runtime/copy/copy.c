@@ -50,7 +50,7 @@ static void rt_copy_walk(const rt_copy_part *part, rt_copy_kind kind, rt_walk wa
 
 /* The hints are about the result, not about a packed buffer. */
 static rt_walk rt_packing_walk(const void *from, void *packed, unsigned hints) {
-  return (rt_walk){from, packed, hints & RT_COPY_PORTABLE};
+  return (rt_walk){from, packed, hints & RT_COPY_PORTABLE, false};
 }
 
 /* Cuts the range at the result's cache lines, so that all of them can be streamed. */
@@ -64,14 +64,12 @@ static void rt_copy_relay(const rt_copy_part *part, rt_walk walk, int64_t first,
       bytes -= (int64_t)((uintptr_t)(walk.to + next.at[1]) % RT_CACHE_LINE);
     }
     rt_copy_walk(part, RT_PACKING, rt_packing_walk(walk.from, relay, walk.hints), first, bytes, 0);
-    rt_copy_walk(part, RT_UNPACKING, (rt_walk){relay, walk.to, walk.hints}, first, bytes, 0);
+    rt_copy_walk(part, RT_UNPACKING, (rt_walk){relay, walk.to, walk.hints, false}, first, bytes, 0);
   }
 }
 
-static void rt_copy_range(const rt_copy *copy, rt_copy_kind kind, const void *from, void *to,
-                          int64_t first, int64_t count) {
-  rt_walk walk = kind == RT_PACKING ? rt_packing_walk(from, to, copy->hints)
-                                    : (rt_walk){from, to, copy->hints};
+static void rt_copy_range(const rt_copy *copy, rt_copy_kind kind, rt_walk walk, int64_t first,
+                          int64_t count) {
   for (int64_t done = 0, total = count * copy->element_size, bytes; done < total; done += bytes) {
     int64_t start = first * copy->element_size + done;
     const rt_copy_part *part = rt_copy_find(copy, &start);
@@ -81,18 +79,18 @@ static void rt_copy_range(const rt_copy *copy, rt_copy_kind kind, const void *fr
     else
       rt_copy_walk(part, kind, walk, start, bytes, done);
   }
-  if (copy->hints & RT_COPY_STREAM && kind != RT_PACKING)
+  if (walk.hints & RT_COPY_STREAM)
     rt_grid_fence();
 }
 
 RT_API void rt_copy_cells(const rt_copy *copy, const void *from, void *to, int64_t first,
                           int64_t count) {
-  rt_copy_range(copy, RT_DIRECT, from, to, first, count);
+  rt_copy_range(copy, RT_DIRECT, (rt_walk){from, to, copy->hints, false}, first, count);
 }
 
 RT_API void rt_copy_pack(const rt_copy *copy, const void *from, void *packed, int64_t first,
                          int64_t count) {
-  rt_copy_range(copy, RT_PACKING, from, packed, first, count);
+  rt_copy_range(copy, RT_PACKING, rt_packing_walk(from, packed, copy->hints), first, count);
 }
 
 RT_API void rt_copy_pack_streamed(const rt_copy *copy, const void *from, void *packed,
@@ -105,7 +103,7 @@ RT_API void rt_copy_pack_streamed(const rt_copy *copy, const void *from, void *p
     const rt_copy_part *part = rt_copy_find(copy, &start);
     bytes = rd_min(total - done, part->nests[RT_PACKING]->bytes - start);
     if (part->source_run >= RT_LEAST_STREAMED_RUN) {
-      rt_copy_walk(part, RT_PACKING, (rt_walk){from, packed, hints}, start, bytes, done);
+      rt_copy_walk(part, RT_PACKING, (rt_walk){from, packed, hints, false}, start, bytes, done);
     } else {
       bytes = rd_min(bytes, part->relay_bytes);
       rt_copy_walk(part, RT_PACKING, rt_packing_walk(from, relay, hints), start, bytes, 0);
@@ -117,7 +115,14 @@ RT_API void rt_copy_pack_streamed(const rt_copy *copy, const void *from, void *p
 
 RT_API void rt_copy_unpack(const rt_copy *copy, const void *packed, void *to, int64_t first,
                            int64_t count) {
-  rt_copy_range(copy, RT_UNPACKING, packed, to, first, count);
+  rt_copy_range(copy, RT_UNPACKING, (rt_walk){packed, to, copy->hints, false}, first, count);
+}
+
+RT_API void rt_copy_repack(const rt_copy *copy, const void *to, void *packed, int64_t first,
+                           int64_t count) {
+  rt_walk walk = rt_packing_walk(to, packed, copy->hints);
+  walk.backwards = true;
+  rt_copy_range(copy, RT_UNPACKING, walk, first, count);
 }
 
 RT_API int64_t rt_copy_stretch(const rt_copy *copy, rt_side side, int64_t first, int64_t *offset) {

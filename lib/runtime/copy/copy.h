@@ -1,7 +1,7 @@
 /* Moves any range of a region's cells between its two tiles and a packed buffer.
  *
  * Cells are numbered in the packed order. It depends only on the region, so a sender and a
- * receiver agree on it, and unless the region transposes, only on its RT_TO side. */
+ * receiver agree on it. */
 #ifndef RT_COPY_H
 #define RT_COPY_H
 
@@ -27,6 +27,9 @@ RT_API void rt_copy_cells(const rt_copy *copy, const void *from, void *to, int64
 RT_API void rt_copy_pack(const rt_copy *copy, const void *from, void *packed, int64_t first,
                          int64_t count);
 RT_API void rt_copy_unpack(const rt_copy *copy, const void *packed, void *to, int64_t first,
+                           int64_t count);
+/* The opposite of unpacking: reads the cells of the RT_TO tile. */
+RT_API void rt_copy_repack(const rt_copy *copy, const void *to, void *packed, int64_t first,
                            int64_t count);
 /* Packs past the cache, for a reader that shares no cache with this core. */
 RT_API void rt_copy_pack_streamed(const rt_copy *copy, const void *from, void *packed,

@@ -17,7 +17,7 @@ static int rt_fastest_dim(const rt_region *region, rt_side side) {
   for (int d = 0; d < region->dim_count; d++)
     if (region->spans[d].cells > 1 &&
         (fastest < 0 ||
-         llabs(region->spans[d].pitch[side]) < llabs(region->spans[fastest].pitch[side])))
+         llabs(region->spans[d].pitch[side]) <= llabs(region->spans[fastest].pitch[side])))
       fastest = d;
   return fastest;
 }

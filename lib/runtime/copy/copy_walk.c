@@ -16,7 +16,14 @@ static int64_t rt_widest_step(const rt_nest *nest) {
 }
 
 static void rt_walk_grid(const rt_walk *walk, const rt_grid *grid, rt_origin origin) {
-  rt_grid_copy(grid, walk->from + origin.at[0], walk->to + origin.at[1], walk->hints);
+  rt_grid turned;
+  if (walk->backwards) {
+    rt_loop outer = grid->outer, inner = grid->inner;
+    turned = (rt_grid){
+        {outer.count, outer.to, outer.from}, {inner.count, inner.to, inner.from}, grid->run};
+  }
+  rt_grid_copy(walk->backwards ? &turned : grid, walk->from + origin.at[walk->backwards],
+               walk->to + origin.at[!walk->backwards], walk->hints);
 }
 
 static void rt_walk_prefetch(const rt_walk *walk, const rt_nest *nest, rt_origin origin,
@@ -24,7 +31,7 @@ static void rt_walk_prefetch(const rt_walk *walk, const rt_nest *nest, rt_origin
   origin = rt_nest_advance(nest, origin, first_turn);
   for (int i = 0; i < 2; i++)
     for (int64_t at = 0; at < turns * nest->step[i]; at += RT_CACHE_LINE)
-      rt_prefetch(i ? walk->to : walk->from, origin.at[i] + at);
+      rt_prefetch(i != walk->backwards ? walk->to : walk->from, origin.at[i] + at);
 }
 
 /* Many turns of a small, intricate body. Within a strip that fits the first-level cache, the loop
@@ -97,13 +104,16 @@ static void rt_walk_turns(const rt_walk *walk, const rt_nest *nest, rt_origin or
     for (int64_t turn = first; turn < first + count; turn++)
       rt_walk_range(walk, body, rt_nest_advance(nest, origin, turn), 0, body->bytes);
   } else {
-    rt_picked_runs runs = {count, body->bytes, {nest->step[0], nest->step[1]}, {NULL, NULL}};
+    int from = walk->backwards, to = !from;
+    const int32_t *picks[2] = {NULL, NULL};
     for (int i = 0; i < 2; i++)
       if (nest->picks[i])
-        runs.picks[i] = nest->picks[i] + first;
+        picks[i] = nest->picks[i] + first;
       else
         origin.at[i] += first * nest->step[i];
-    rt_picked_copy(&runs, walk->from + origin.at[0], walk->to + origin.at[1]);
+    rt_picked_runs runs = {
+        count, body->bytes, {nest->step[from], nest->step[to]}, {picks[from], picks[to]}};
+    rt_picked_copy(&runs, walk->from + origin.at[from], walk->to + origin.at[to]);
   }
 }
 
@@ -113,9 +123,10 @@ static int64_t rt_walk_list(const rt_walk *walk, const rt_nest *nest, rt_origin 
   const rt_nest_table *table = nest->table;
   int64_t size = nest->body->bytes, first = *index, end = table->before[first] * size + bytes;
   *index = end == nest->bytes ? table->count : rt_nest_find(nest, end);
-  rt_run_list list = {*index - first, size, table->starts[0] + first, table->starts[1] + first,
+  int from = walk->backwards, to = !from;
+  rt_run_list list = {*index - first, size, table->starts[from] + first, table->starts[to] + first,
                       table->before + first};
-  rt_list_copy(&list, walk->from + origin.at[0], walk->to + origin.at[1], walk->hints);
+  rt_list_copy(&list, walk->from + origin.at[from], walk->to + origin.at[to], walk->hints);
   return (table->before[*index] - table->before[first]) * size;
 }
 

@@ -9,6 +9,7 @@ typedef struct {
   const char *from;
   char *to;
   unsigned hints;
+  bool backwards; /* Whether `from` is on the nest's second side. */
 } rt_walk;
 
 /* Bytes [first, first + bytes) of those that the nest visits; at least one. */

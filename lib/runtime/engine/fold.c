@@ -29,60 +29,30 @@ static void rt_fold_cells(const rt_link *link, const void *packed, const void *t
       term = (const char *)tile + offset;
     else
       rt_copy_pack(link->copy, tile, buffers[RT_FROM], first, cells);
-    if (!link->reread || rt_copy_stretch(link->copy, RT_TO, first, &offset) >= cells) {
+    if (link->repeats || rt_copy_stretch(link->copy, RT_TO, first, &offset) >= cells) {
       rt_combine_in_place(link, term, result, first, cells);
       continue;
     }
-    rt_copy_pack(link->reread, result, buffers[RT_TO], first, cells);
+    rt_copy_repack(link->copy, result, buffers[RT_TO], first, cells);
     rt_combine(link->combiner, buffers[RT_TO], term, cells);
     rt_copy_unpack(link->copy, buffers[RT_TO], result, first, cells);
   }
 }
 
-/* A copy that reads what the region writes. NULL if out of memory. */
-static const rt_copy *rt_reread_region(rt_pool *pool, rt_pool *scratch, const rt_region *region) {
-  rt_span *spans = RT_NEW(scratch, rt_span, region->dim_count);
-  if (!spans)
-    return NULL;
-  for (int d = 0; d < region->dim_count; d++) {
-    spans[d] = region->spans[d];
-    rt_piece *pieces = RT_NEW(scratch, rt_piece, spans[d].piece_count);
-    if (!pieces)
-      return NULL;
-    for (int64_t i = 0; i < spans[d].piece_count; i++) {
-      pieces[i] = spans[d].pieces[i];
-      pieces[i].start[RT_FROM] = pieces[i].start[RT_TO];
-      pieces[i].stride[RT_FROM] = pieces[i].stride[RT_TO];
-    }
-    spans[d].pieces = pieces;
-    spans[d].pitch[RT_FROM] = spans[d].pitch[RT_TO];
-  }
-  rt_region reread = *region;
-  reread.spans = spans;
-  return rt_copy_create(pool, &reread, 0);
-}
-
-static int rt_fold_links(rt_pool *pool, rt_pool *scratch, const rt_links *links,
-                         const rt_combiner *combiners) {
+static void rt_fold_links(const rt_links *links, const rt_combiner *combiners) {
   for (int i = 0; i < links->count; i++) {
     rt_link *link = links->items[i];
     const rt_combiner *combiner = combiners;
     for (rt_link *part = link; part && (link->previous || link->combines);
          part = part->next_array) {
-      int64_t offset;
       part->fold = rt_fold_cells;
       part->combiner = combiner++;
-      if (link->repeats || rt_copy_stretch(part->copy, RT_TO, 0, &offset) == part->region.cells)
-        continue;
-      part->reread = rt_reread_region(pool, scratch, &part->region);
-      if (!part->reread)
-        return RT_ERROR_NO_MEMORY;
+      part->repeats = link->repeats;
     }
   }
-  return RT_OK;
 }
 
-RT_API int rt_transfer_fold(rt_pool *pool, rt_pool *scratch, rt_transfer *transfer,
+RT_API int rt_transfer_fold(rt_pool *pool, rt_transfer *transfer,
                             const redist_element *const *elements, int array_count,
                             redist_reduction reduction) {
   rt_combiner *combiners = RT_NEW(pool, rt_combiner, array_count);
@@ -93,6 +63,7 @@ RT_API int rt_transfer_fold(rt_pool *pool, rt_pool *scratch, rt_transfer *transf
         !rt_combiner_init(&combiners[array], elements[array], reduction))
       return RT_ERROR_ARGUMENT;
   transfer->combiners = combiners;
-  RT_TRY(rt_fold_links(pool, scratch, &transfer->local, combiners));
-  return rt_fold_links(pool, scratch, &transfer->remote[RT_TO], combiners);
+  rt_fold_links(&transfer->local, combiners);
+  rt_fold_links(&transfer->remote[RT_TO], combiners);
+  return RT_OK;
 }

@@ -9,7 +9,7 @@
 /* Local, but for every rank to call. Links that have a `previous` or that `combine` will fold their
  * cells into the result. There is an element for each array. RT_ERROR_ARGUMENT if the reduction has
  * no meaning for one. */
-RT_API int rt_transfer_fold(rt_pool *pool, rt_pool *scratch, rt_transfer *transfer,
+RT_API int rt_transfer_fold(rt_pool *pool, rt_transfer *transfer,
                             const redist_element *const *elements, int array_count,
                             redist_reduction reduction);
 

@@ -7,12 +7,11 @@
  * batches that fit the cache, as long as that takes few batches. */
 enum { RT_BATCH_INDICES = 8 << 10, RT_MOST_BATCHES = 256 };
 
+/* Two runs, and the span that gets what they have in common. */
 typedef struct {
-  rt_piece *pieces; /* NULL while counting. */
-  int64_t count, cells;
-  rt_piece last;
-  redist_run runs[2];
-} rt_span_builder;
+  rt_span_builder *span;
+  const redist_run *runs[2];
+} rt_meeting_runs;
 
 /* Grows `last` to take in a single stretch that continues it or its pattern. */
 static bool rt_piece_absorb(rt_piece *last, const rt_piece *next) {
@@ -34,6 +33,20 @@ static bool rt_piece_absorb(rt_piece *last, const rt_piece *next) {
   return true;
 }
 
+RT_API void rt_span_add(rt_span_builder *builder, rt_piece piece) {
+  builder->cells += piece.length * piece.count;
+  if (builder->count == 0 || !rt_piece_absorb(&builder->last, &piece)) {
+    builder->last = piece;
+    builder->count++;
+  }
+  if (builder->pieces)
+    builder->pieces[builder->count - 1] = builder->last;
+}
+
+RT_API rt_span rt_span_built(const rt_span_builder *builder) {
+  return (rt_span){builder->count, builder->pieces, builder->cells, {0, 0}};
+}
+
 static int64_t rt_run_end(const redist_run *run) {
   return run->first + (run->count - 1) * run->stride + run->length;
 }
@@ -47,13 +60,13 @@ static int64_t rt_run_cell(const redist_run *run, int64_t index) {
 }
 
 /* Adds `count` stretches of indices, `stride` apart, that both runs have. */
-static void rt_add_stretches(rt_span_builder *builder, int64_t first, int64_t length, int64_t count,
-                             int64_t stride) {
+static void rt_add_stretches(const rt_meeting_runs *pair, int64_t first, int64_t length,
+                             int64_t count, int64_t stride) {
   if (length <= 0 || count <= 0)
     return;
   rt_piece piece = {.count = count, .length = length};
   for (rt_side side = RT_FROM; side <= RT_TO; side++) {
-    const redist_run *run = &builder->runs[side];
+    const redist_run *run = pair->runs[side];
     piece.start[side] = rt_run_cell(run, first);
     piece.stride[side] = count > 1 ? rt_run_cell(run, first + stride) - piece.start[side] : length;
   }
@@ -61,48 +74,43 @@ static void rt_add_stretches(rt_span_builder *builder, int64_t first, int64_t le
     piece.length *= count;
     piece.count = 1;
   }
-  builder->cells += length * count;
-  if (builder->count == 0 || !rt_piece_absorb(&builder->last, &piece)) {
-    builder->last = piece;
-    builder->count++;
-  }
-  if (builder->pieces)
-    builder->pieces[builder->count - 1] = builder->last;
+  rt_span_add(pair->span, piece);
 }
 
 /* Adds what a run has of [low, high), and of the same interval in the next repeats - 1 periods. */
-static void rt_add_interval(rt_span_builder *builder, const redist_run *run, int64_t low,
+static void rt_add_interval(const rt_meeting_runs *pair, const redist_run *run, int64_t low,
                             int64_t high, int64_t repeats, int64_t period) {
   int64_t start = run->first + (low - run->first) / run->stride * run->stride;
   while (start < high) {
     int64_t begin = rd_max(start, low), length = rd_min(start + run->length, high) - begin;
     if (repeats == 1 && length == run->length) {
       int64_t whole = (high - start - length) / run->stride + 1;
-      rt_add_stretches(builder, begin, length, whole, run->stride);
+      rt_add_stretches(pair, begin, length, whole, run->stride);
       start += whole * run->stride;
     } else {
-      rt_add_stretches(builder, begin, length, repeats, period);
+      rt_add_stretches(pair, begin, length, repeats, period);
       start += run->stride;
     }
   }
 }
 
 /* The same, for what both runs have. */
-static void rt_add_window(rt_span_builder *builder, const redist_run *coarse,
+static void rt_add_window(const rt_meeting_runs *pair, const redist_run *coarse,
                           const redist_run *fine, int64_t low, int64_t high, int64_t repeats,
                           int64_t period) {
   int64_t start = coarse->first + (low - coarse->first) / coarse->stride * coarse->stride;
   for (; start < high; start += coarse->stride) {
     int64_t begin = rd_max(start, low), end = rd_min(start + coarse->length, high);
     if (begin < end)
-      rt_add_interval(builder, fine, begin, end, repeats, period);
+      rt_add_interval(pair, fine, begin, end, repeats, period);
   }
 }
 
 /* Two strided runs meet in a pattern that repeats with the least common multiple of their
  * strides. A piece can follow either that period or the finer stride: take the longer pieces. */
-static void rt_add_runs(rt_span_builder *builder) {
-  const redist_run *from = &builder->runs[RT_FROM], *to = &builder->runs[RT_TO];
+RT_API void rt_span_add_runs(rt_span_builder *builder, const redist_run *from,
+                             const redist_run *to) {
+  const rt_meeting_runs *pair = &(rt_meeting_runs){builder, {from, to}};
   const redist_run *coarse = from->stride > to->stride ? from : to;
   const redist_run *fine = coarse == from ? to : from;
   int64_t low = rd_max(from->first, to->first), high = rd_min(rt_run_end(from), rt_run_end(to));
@@ -113,13 +121,13 @@ static void rt_add_runs(rt_span_builder *builder) {
     int64_t batch = rd_max(RT_BATCH_INDICES / period, periods / RT_MOST_BATCHES);
     while (batch > rd_max(1, coarse->length / fine->stride) && periods > 1) {
       int64_t repeats = rd_min(batch, periods);
-      rt_add_window(builder, coarse, fine, low, low + period, repeats, period);
+      rt_add_window(pair, coarse, fine, low, low + period, repeats, period);
       low += repeats * period;
       periods -= repeats;
     }
   }
   if (low < high)
-    rt_add_window(builder, coarse, fine, low, high, 1, 0);
+    rt_add_window(pair, coarse, fine, low, high, 1, 0);
 }
 
 static bool rt_next_run(const redist_layout *layout, int dim, int64_t block, redist_cover cover,
@@ -137,7 +145,7 @@ static bool rt_next_run(const redist_layout *layout, int dim, int64_t block, red
 /* Owned runs ascend. Held runs do too, except where a periodic edge starts again. */
 static void rt_add_blocks(rt_span_builder *builder, const redist_layout *const layouts[2], int dim,
                           const int64_t blocks[2]) {
-  redist_run *from = &builder->runs[RT_FROM], *to = &builder->runs[RT_TO];
+  redist_run runs[2], *from = &runs[RT_FROM], *to = &runs[RT_TO];
   int64_t held = 0, resume = 0, reached = 0;
   while (rt_next_run(layouts[RT_TO], dim, blocks[RT_TO], REDIST_HELD, &held, to)) {
     if (to->first < reached)
@@ -146,7 +154,7 @@ static void rt_add_blocks(rt_span_builder *builder, const redist_layout *const l
     int64_t owned = resume;
     while (rt_next_run(layouts[RT_FROM], dim, blocks[RT_FROM], REDIST_OWNED, &owned, from) &&
            from->first < reached) {
-      rt_add_runs(builder);
+      rt_span_add_runs(builder, from, to);
       if (rt_run_end(from) <= reached)
         resume = owned;
     }
@@ -157,7 +165,7 @@ RT_API int rt_overlap(rt_pool *pool, const redist_layout *const layouts[2], int 
                       const int64_t blocks[2], rt_span *span) {
   rt_span_builder builder = {0};
   rt_add_blocks(&builder, layouts, dim, blocks);
-  *span = (rt_span){.piece_count = builder.count, .cells = builder.cells};
+  *span = rt_span_built(&builder);
   if (!pool || builder.count == 0)
     return RT_OK;
   builder = (rt_span_builder){.pieces = RT_NEW(pool, rt_piece, builder.count)};

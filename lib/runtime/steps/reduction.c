@@ -7,8 +7,8 @@ RT_API int rt_fold_terms(rt_routing *routing) {
     return RT_OK;
   if (routing->order)
     return RT_ERROR_ARGUMENT;
-  return rt_transfer_fold(routing->pool, routing->scratch, routing->task->phases[0],
-                          &routing->task->element, 1, from->reduction);
+  return rt_transfer_fold(routing->pool, routing->task->phases[0], &routing->task->element, 1,
+                          from->reduction);
 }
 
 RT_API int rt_route_reduction(rt_routing *routing) {

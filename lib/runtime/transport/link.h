@@ -32,7 +32,6 @@ struct rt_link {
   bool repeats;            /* Whether it may combine into one cell more than once. */
   rt_fold *fold;           /* NULL if the cells replace those of the result. */
   const rt_combiner *combiner;
-  const rt_copy *reread; /* Packs the result so far, if it is not dense. */
 
   bool is_near;        /* Whether the peer shares memory with this rank. */
   int64_t chunk;       /* The cells that move at a time; 0 until a transport takes the link. */

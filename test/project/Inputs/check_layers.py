@@ -10,6 +10,7 @@ MAY_USE = {
     "runtime": "",
     "kernels": "runtime",
     "runner": "runtime",
+    "move": "support layout plan runtime runner",
     "shim": "",
     "ir": "support layout shim",
     "dialect": "support layout plan shim ir",
@@ -23,7 +24,7 @@ MAY_USE = {
 EMBEDDED = {"support/checked.h", "support/access.h", "redist/export.h", "redist/layout.h",
             "redist/element.h", "redist/step.h", "runtime/base/api.h", "runtime/steps/calls.h"}
 PASTED = {"runtime", "kernels", "runner"}
-WITHOUT_MLIR = {"support", "layout", "plan"} | PASTED
+WITHOUT_MLIR = {"support", "layout", "plan", "move"} | PASTED
 
 
 def allowed(directory, header):
@@ -31,7 +32,7 @@ def allowed(directory, header):
     if owner in ("mlir", "mlir-c", "llvm"):
         return directory not in WITHOUT_MLIR and (owner == "mlir-c" or directory == "shim")
     if header == "mpi.h":
-        return directory in PASTED
+        return directory in PASTED | {"move"}
     if owner == directory or header in EMBEDDED:
         return True
     if owner == "redist":

@@ -80,32 +80,16 @@ TEST(stretches_follow_the_packed_order) {
   }
 }
 
-/* A reduction packs the result so far through a region whose two sides are both the result. */
-TEST(the_order_follows_the_result) {
+TEST(repacking_undoes_unpacking) {
   uint64_t seed = 5;
-  for (int round = 0; round < ROUNDS / 5; round++) {
+  for (int round = 0; round < ROUNDS / 3; round++) {
     trial t = start_trial(&seed);
-    if (t.sample.transposes) {
-      rt_pool_release(&t.pool);
-      continue;
+    for (int64_t first = 0, count; first < t.cells; first += count) {
+      count = random_length(t.cells - first, &seed);
+      char *packed = RT_NEW(&t.pool, char, count *t.size);
+      rt_copy_repack(t.copy, t.expected, packed, first, count);
+      rt_copy_unpack(t.copy, packed, t.to, first, count);
     }
-    rt_region result = t.sample.region;
-    rt_span *spans = RT_NEW(&t.pool, rt_span, result.dim_count);
-    for (int d = 0; d < result.dim_count; d++) {
-      spans[d] = result.spans[d];
-      rt_piece *pieces = RT_NEW(&t.pool, rt_piece, spans[d].piece_count);
-      for (int64_t i = 0; i < spans[d].piece_count; i++) {
-        pieces[i] = spans[d].pieces[i];
-        pieces[i].start[RT_FROM] = pieces[i].start[RT_TO];
-        pieces[i].stride[RT_FROM] = pieces[i].stride[RT_TO];
-      }
-      spans[d].pieces = pieces;
-      spans[d].pitch[RT_FROM] = spans[d].pitch[RT_TO];
-    }
-    result.spans = spans;
-    char *packed = RT_NEW(&t.pool, char, t.cells *t.size);
-    rt_copy_pack(rt_copy_create(&t.pool, &result, 0), t.expected, packed, 0, t.cells);
-    rt_copy_unpack(t.copy, packed, t.to, 0, t.cells);
     finish_trial(&t);
   }
 }
@@ -126,9 +110,8 @@ TEST(a_dense_side_is_one_stretch) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(ranges_by_any_route),
-                                     cmocka_unit_test(stretches_follow_the_packed_order),
-                                     cmocka_unit_test(the_order_follows_the_result),
-                                     cmocka_unit_test(a_dense_side_is_one_stretch)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(ranges_by_any_route), cmocka_unit_test(stretches_follow_the_packed_order),
+      cmocka_unit_test(repacking_undoes_unpacking), cmocka_unit_test(a_dense_side_is_one_stretch)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 /* Rank 0 alone handles headers, through stdio, whose errors name their cause better. */
-#include "runner/main_files.h"
+#include "runner/npy_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +11,7 @@
 #include "support/access.h"
 #include "support/checked.h"
 
-RT_API void rt_file_array_init(rt_file_array *array, const redist_layout *layout,
+RT_API void rt_file_array_init(rt_file_array *array, MPI_Comm comm, const redist_layout *layout,
                                const redist_element *element) {
   int count = 0;
   for (int p = 0; p < layout->partial_count; p++) {
@@ -23,17 +23,19 @@ RT_API void rt_file_array_init(rt_file_array *array, const redist_layout *layout
     array->dims[count++] = layout->dims[d];
   array->layout = (redist_layout){.mesh = layout->mesh, .dim_count = count, .dims = array->dims};
   array->element = element;
+  array->comm = comm;
+  array->cells = NULL;
 }
 
-RT_API bool rt_files_agree(const rt_npy_text *why) {
+RT_API bool rt_files_agree(MPI_Comm comm, const rt_npy_text *why) {
   int failed = why->length > 0, any = 0;
-  MPI_Allreduce(&failed, &any, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
+  MPI_Allreduce(&failed, &any, 1, MPI_INT, MPI_MAX, comm);
   return !any;
 }
 
-static bool rt_file_is_root(void) {
+static bool rt_file_is_root(MPI_Comm comm) {
   int rank = 0;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_rank(comm, &rank);
   return rank == 0;
 }
 
@@ -55,15 +57,15 @@ static int64_t rt_file_read_start(const char *path, unsigned char *bytes, rt_npy
   return file ? facts.st_size : 0;
 }
 
-static bool rt_file_read_header(const char *path, rt_npy_header *header, int64_t *file_bytes,
-                                rt_npy_text *why) {
+RT_API bool rt_file_read_header(MPI_Comm comm, const char *path, rt_npy_header *header,
+                                int64_t *file_bytes, rt_npy_text *why) {
   unsigned char bytes[RT_NPY_MAX_HEADER_BYTES];
-  *file_bytes = rt_file_is_root() ? rt_file_read_start(path, bytes, why) : 0;
-  if (!rt_files_agree(why))
+  *file_bytes = rt_file_is_root(comm) ? rt_file_read_start(path, bytes, why) : 0;
+  if (!rt_files_agree(comm, why))
     return false;
-  MPI_Bcast(file_bytes, 1, MPI_INT64_T, 0, MPI_COMM_WORLD);
+  MPI_Bcast(file_bytes, 1, MPI_INT64_T, 0, comm);
   int length = (int)rd_min(*file_bytes, RT_NPY_MAX_HEADER_BYTES);
-  MPI_Bcast(bytes, length, MPI_UNSIGNED_CHAR, 0, MPI_COMM_WORLD);
+  MPI_Bcast(bytes, length, MPI_UNSIGNED_CHAR, 0, comm);
   rt_npy_text cause = {0};
   if (rt_npy_parse_header(bytes, (size_t)length, header, &cause))
     return true;
@@ -107,9 +109,9 @@ static bool rt_file_match_length(const rt_npy_header *header, const rt_npy_type 
 RT_API bool rt_file_check(const char *path, const rt_file_array *array, rt_npy_header *header,
                           rt_npy_file *file, rt_npy_text *why) {
   int64_t file_bytes = 0;
-  if (!rt_file_read_header(path, header, &file_bytes, why))
+  if (!rt_file_read_header(array->comm, path, header, &file_bytes, why))
     return false;
-  *file = (rt_npy_file){.comm = MPI_COMM_WORLD,
+  *file = (rt_npy_file){.comm = array->comm,
                         .data_offset = header->data_offset,
                         .fortran_order = header->fortran_order,
                         .type = {.element = array->element}};
@@ -122,34 +124,35 @@ RT_API bool rt_file_check(const char *path, const rt_file_array *array, rt_npy_h
   return false;
 }
 
-static bool rt_file_outcome(int error, const char *path, const char *action, rt_npy_text *why) {
+static bool rt_file_outcome(MPI_Comm comm, int error, const char *path, const char *action,
+                            rt_npy_text *why) {
   if (error != MPI_SUCCESS && why->length == 0) {
     char cause[MPI_MAX_ERROR_STRING];
     int length = 0;
     MPI_Error_string(error, cause, &length);
     rt_npy_print(why, "%s: cannot %s: %s", path, action, cause);
   }
-  return rt_files_agree(why);
+  return rt_files_agree(comm, why);
 }
 
 /* MPI_File_open hangs if it fails on only some ranks, and cannot tell two files of one name. */
-static bool rt_file_is_shared(const char *path, bool writing, rt_npy_text *why) {
+static bool rt_file_is_shared(MPI_Comm comm, const char *path, bool writing, rt_npy_text *why) {
   int rank = 0, file = open(path, (writing ? O_RDWR : O_RDONLY) | O_NONBLOCK);
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_rank(comm, &rank);
   struct stat facts = {0};
   if (file < 0 || fstat(file, &facts) != 0)
     rt_npy_print(why, "%s: cannot open on rank %d: %s", path, rank, strerror(errno));
   if (file >= 0)
     close(file);
   long long bytes = facts.st_size;
-  MPI_Bcast(&bytes, 1, MPI_LONG_LONG, 0, MPI_COMM_WORLD);
+  MPI_Bcast(&bytes, 1, MPI_LONG_LONG, 0, comm);
   if (why->length == 0 && (bytes != facts.st_size || !S_ISREG(facts.st_mode)))
     rt_npy_print(why, "%s: rank %d sees another file than rank 0 under this name", path, rank);
-  return rt_files_agree(why);
+  return rt_files_agree(comm, why);
 }
 
 static bool rt_file_open(const char *path, int mode, rt_npy_file *file, rt_npy_text *why) {
-  if (!rt_file_is_shared(path, mode == MPI_MODE_RDWR, why))
+  if (!rt_file_is_shared(file->comm, path, mode == MPI_MODE_RDWR, why))
     return false;
   rt_npy_text name = {0};
 #ifdef MPICH
@@ -158,7 +161,8 @@ static bool rt_file_open(const char *path, int mode, rt_npy_file *file, rt_npy_t
     rt_npy_print(&name, "ufs:");
 #endif
   rt_npy_print(&name, "%s", path);
-  return rt_file_outcome(MPI_File_open(file->comm, name.data, mode, MPI_INFO_NULL, &file->file),
+  return rt_file_outcome(file->comm,
+                         MPI_File_open(file->comm, name.data, mode, MPI_INFO_NULL, &file->file),
                          path, "open", why);
 }
 
@@ -169,9 +173,9 @@ RT_API bool rt_file_read(const char *path, const rt_file_array *array, void *til
   if (!rt_file_check(path, array, &header, &file, why) ||
       !rt_file_open(path, MPI_MODE_RDONLY, &file, why))
     return false;
-  int error = rt_npy_read_tile(&file, &array->layout, tile);
+  int error = rt_npy_read_tile(&file, &array->layout, array->cells, tile);
   MPI_File_close(&file.file);
-  return rt_file_outcome(error, path, "read", why);
+  return rt_file_outcome(file.comm, error, path, "read", why);
 }
 
 static void rt_file_create(const char *path, const char *replaced, const unsigned char *bytes,
@@ -184,7 +188,7 @@ static void rt_file_create(const char *path, const char *replaced, const unsigne
 
 RT_API bool rt_file_write(const char *path, const char *replaced, const rt_file_array *array,
                           const void *tile, rt_npy_text *why) {
-  rt_npy_file file = {.comm = MPI_COMM_WORLD, .type = {.element = array->element}};
+  rt_npy_file file = {.comm = array->comm, .type = {.element = array->element}};
   rt_npy_header header = {.dim_count = array->layout.dim_count};
   for (int d = 0; d < header.dim_count; d++)
     header.extents[d] = array->dims[d].extent;
@@ -194,13 +198,13 @@ RT_API bool rt_file_write(const char *path, const char *replaced, const rt_file_
   file.data_offset = header.data_offset;
   if (header.type.overflowed)
     rt_npy_print(why, "%s: the record has too many fields for a .npy header", path);
-  else if (rt_file_is_root())
+  else if (rt_file_is_root(array->comm))
     rt_file_create(path, replaced, bytes, (size_t)header.data_offset, why);
-  if (!rt_files_agree(why) || !rt_file_open(path, MPI_MODE_RDWR, &file, why))
+  if (!rt_files_agree(array->comm, why) || !rt_file_open(path, MPI_MODE_RDWR, &file, why))
     return false;
   int error = rt_npy_write_tile(&file, &array->layout, tile);
   int closing = MPI_File_close(&file.file);
   /* Some MPI-IO layers report no error on a full disk, so look at what arrived. */
-  return rt_file_outcome(error != MPI_SUCCESS ? error : closing, path, "write", why) &&
+  return rt_file_outcome(file.comm, error != MPI_SUCCESS ? error : closing, path, "write", why) &&
          rt_file_check(path, array, &header, &file, why);
 }
