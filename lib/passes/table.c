@@ -10,6 +10,7 @@
 #include "transforms/partition/partition.h"
 #include "transforms/propagate/long_fft.h"
 #include "transforms/propagate/propagate.h"
+#include "transforms/propagate/unflatten.h"
 #include "transforms/rewrite/annotations.h"
 #include "transforms/rewrite/broadcasts.h"
 #include "transforms/rewrite/cells.h"
@@ -48,6 +49,7 @@ REWRITE(bind_annotations)
 REWRITE(fill_splats)
 REWRITE(merge_reshapes)
 REWRITE(fetch_cells)
+REWRITE(unflatten)
 REWRITE(widen_interiors)
 REWRITE(factor_long_ffts)
 REWRITE(hoist_invariants)
@@ -118,6 +120,8 @@ const rd_pass rd_passes[] = {
     {"redist-merge-reshapes", "Merge the dimensions that the two sides of a reshape do not share",
      merge_reshapes, false, false},
     {"redist-fetch-cells", "Read single cells by lookups", fetch_cells, false, false},
+    {"redist-unflatten", "Let the readers of a flattened tensor work on its split dimensions",
+     unflatten, false, false},
     {"redist-widen-interiors", "Compute stencils on whole arrays, not on their interiors",
      widen_interiors, false, false},
     {"redist-factor-ffts", "Rewrite FFTs that would gather as shorter ones", factor_long_ffts,

@@ -103,12 +103,10 @@ func.func @sub_axes(%a: tensor<24xf32> {redist.layout = "[24{x}] mesh(x=4)"}) ->
 // CHECK-LABEL: @merged_minor
 // CHECK: math.exp
 // CHECK: -> tensor<6xf32, "[24{x} cyclic(2)] mesh(x=4)">
-func.func @merged_minor(%a: tensor<3x8xf32> {redist.layout = "[3, 8{x}] mesh(x=4)"})
-    -> (tensor<3x8xf32> {redist.layout = "[3, 8{x}] mesh(x=4)"}) {
+func.func @merged_minor(%a: tensor<3x8xf32> {redist.layout = "[3, 8{x}] mesh(x=4)"}) -> tensor<24xf32> {
   %0 = "redist.reshape"(%a) : (tensor<3x8xf32>) -> tensor<24xf32>
   %1 = math.exp %0 : tensor<24xf32>
-  %2 = "redist.reshape"(%1) : (tensor<24xf32>) -> tensor<3x8xf32>
-  return %2 : tensor<3x8xf32>
+  return %1 : tensor<24xf32>
 }
 
 // -----

@@ -221,7 +221,7 @@ static bool settle_fold(rd_graph *graph, const rd_node *node, rd_choice *choice)
     if (rd_cut_may_be_empty(cut))
       choice->fold = RD_FOLD_RELAYED;
   }
-  return true;
+  return choice->fold != RD_FOLD_RELAYED || !node->has_positions;
 }
 
 static const rd_choice *new_choice(rd_graph *graph, rd_node *node, const rd_tiling *work,

@@ -91,10 +91,3 @@ bool rd_sizes_are_named(const rd_tensor *tensor) {
       return false;
   return true;
 }
-
-bool rd_is_listed(rd_integers list, int64_t item) {
-  for (int i = 0; i < list.count; i++)
-    if (list.items[i] == item)
-      return true;
-  return false;
-}

@@ -90,7 +90,8 @@ struct rd_node {
   RD_VECTOR(rd_loop) loops;
   rd_pins pins;
   rd_fold fold;
-  bool moves;      /* It only moves cells, so any pending reduction passes through. */
+  bool has_positions; /* The fold knows where its candidates lie, so blocks may interleave. */
+  bool moves;         /* It only moves cells, so any pending reduction passes through. */
   bool transposes; /* Repeating it costs what moving its data does, so it is never gathered for. */
   bool live;       /* Something needs it. */
   bool unruled;    /* Some of it runs replicated for want of a rule. */
@@ -164,7 +165,6 @@ rd_tensor *rd_tensor_of(rd_graph *graph, MlirValue value);
 rd_pin *rd_add_read(rd_graph *graph, rd_node *node, MlirOperation user, int operand);
 rd_pin *rd_add_make(rd_graph *graph, rd_node *node, MlirValue value);
 rd_dim_rule rd_follows(int loop);
-bool rd_is_listed(rd_integers list, int64_t item);
 /* Dimension d follows loop d; the loops are added if the node has none. */
 rd_pin *rd_follow_all(rd_graph *graph, rd_pin *pin);
 

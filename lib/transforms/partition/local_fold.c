@@ -1,7 +1,9 @@
 /* Folds over a split loop whose combiner MPI does not know. Neither way gathers the array. */
 #include "transforms/partition/local_fold.h"
 
+#include "ir/bodies.h"
 #include "transforms/analysis/algebra.h"
+#include "transforms/analysis/selection.h"
 #include "transforms/graph/nesting.h"
 #include "transforms/partition/tiles.h"
 
@@ -78,19 +80,21 @@ static void relay(rd_graph *graph, const rd_node *node) {
   rd_build(&site.builder, (rd_op_spec){.name = "scf.yield", .operands = shared});
 }
 
-/* Appends a copy of the op's body, on those arguments, and returns what it yields. */
-static rd_values inline_body(rd_builder *builder, MlirOperation op, rd_values arguments) {
-  MlirOperation copy = mlirOperationClone(op);
-  MlirBlock body = rd_body(copy, 0);
-  for (int a = 0; a < arguments.count; a++)
-    mlirValueReplaceAllUsesOfWith(mlirBlockGetArgument(body, a), arguments.items[a]);
-  rd_values yielded = rd_take_ops(builder, body);
-  mlirOperationDestroy(copy);
-  return yielded;
+/* Makes the earlier of the two candidates the accumulator. */
+static void put_in_order(rd_builder *body, MlirValue *elements, MlirValue *accumulators, int count,
+                         int position) {
+  MlirValue swaps = rd_build_compare(body, "slt", elements[position], accumulators[position]);
+  for (int o = 0; o < count; o++) {
+    MlirValue earlier = rd_build_select(body, swaps, elements[o], accumulators[o]);
+    elements[o] = rd_build_select(body, swaps, accumulators[o], elements[o]);
+    accumulators[o] = earlier;
+  }
 }
 
-/* The combiner, started from the block's first element, since no neutral one is known. */
-static void build_unseeded_body(rd_builder *body, MlirOperation op, const rd_generic *generic) {
+/* The combiner, started from the block's first element, since no neutral one is known. `position`
+ * is -1 if the elements come in their order. */
+static void build_unseeded_body(rd_builder *body, MlirOperation op, const rd_generic *generic,
+                                int position) {
   MlirValue first = {0};
   for (int l = 0; l < generic->loop_count; l++) {
     if (!generic->reduces[l])
@@ -100,18 +104,21 @@ static void build_unseeded_body(rd_builder *body, MlirOperation op, const rd_gen
     first = mlirValueIsNull(first) ? starts : rd_build_binary(body, "arith.andi", first, starts);
   }
   rd_values arguments = rd_arguments(body->ir, body->block);
-  const MlirValue *elements = arguments.items;
+  MlirValue *elements = arguments.items;
   MlirValue *accumulators = arguments.items + generic->input_count;
   for (int o = 0; o < generic->output_count; o++)
     accumulators[o] = rd_build_select(body, first, elements[o], accumulators[o]);
-  rd_values yielded = inline_body(body, op, arguments);
+  if (position >= 0)
+    put_in_order(body, elements, accumulators, generic->output_count, position);
+  rd_values yielded = rd_build_copy_of_body(body, op, arguments);
   for (int o = 0; o < generic->output_count; o++)
     yielded.items[o] = rd_build_select(body, first, elements[o], yielded.items[o]);
   rd_build_yield(body, yielded);
 }
 
 /* Folds this rank's block into its own row of a tensor that has a row for each block. */
-static MlirOperation fold_own_block(rd_site *site, rd_generic generic, const rd_tiling *rows) {
+static MlirOperation fold_own_block(rd_site *site, rd_generic generic, const rd_tiling *rows,
+                                    int position) {
   rd_ir *ir = site->graph->ir;
   rd_access *accesses = RD_COPY(ir->arena, rd_access, generic.accesses, 2 * generic.output_count);
   for (int a = generic.input_count; a < 2 * generic.output_count; a++) {
@@ -125,7 +132,7 @@ static MlirOperation fold_own_block(rd_site *site, rd_generic generic, const rd_
   generic.accesses = accesses;
   MlirOperation fold = rd_build_generic(&site->builder, &generic);
   rd_builder body = rd_at_end(ir, rd_body(fold, 0), site->builder.location);
-  build_unseeded_body(&body, site->cause, &generic);
+  build_unseeded_body(&body, site->cause, &generic, position);
   return fold;
 }
 
@@ -138,7 +145,7 @@ static void gather_and_fold(rd_graph *graph, const rd_node *node) {
   const rd_tiling *own_row = rd_tiling_stacked(&graph->store, blocks, result);
   const rd_tiling *all_rows = rd_tiling_stacked(
       &graph->store, rd_cut_whole(&graph->store, blocks->mesh, blocks->dim.extent), result);
-  MlirOperation own = fold_own_block(&site, generic, own_row);
+  MlirOperation own = fold_own_block(&site, generic, own_row, -1);
 
   int count = generic.output_count, loop_count = all_rows->layout.dim_count;
   rd_integers kept = {0};
@@ -151,10 +158,18 @@ static void gather_and_fold(rd_graph *graph, const rd_node *node) {
     accesses[count + o] = rd_access_loops(ir, generic.accesses[count + o].value, loop_count, kept);
   }
   bool reduces[REDIST_MAX_DIMS] = {true};
-  MlirOperation all =
-      rd_build_generic(&site.builder, &(rd_generic){loop_count, reduces, count, count, accesses});
+  rd_generic over_rows = {loop_count, reduces, count, count, accesses};
+  int position = (int)rd_integer_of(rd_attribute(node->op, RD_POSITION), -1);
+  if (position >= 0) {
+    const rd_tiling *one_row =
+        rd_tiling_stacked(&graph->store, rd_cut_whole(&graph->store, blocks->mesh, 1), result);
+    MlirOperation best = fold_own_block(&site, over_rows, one_row, position);
+    for (int o = 0; o < count; o++)
+      accesses[o].value = rd_result(best, o);
+  }
+  MlirOperation all = rd_build_generic(&site.builder, &over_rows);
   rd_builder body = rd_at_end(ir, rd_body(all, 0), site.builder.location);
-  rd_build_yield(&body, inline_body(&body, node->op, rd_arguments(ir, body.block)));
+  rd_build_yield(&body, rd_build_copy_of_body(&body, node->op, rd_arguments(ir, body.block)));
   rd_replace(node->op, rd_results(ir, all));
 }
 
@@ -163,4 +178,6 @@ void rd_fold_blocks(rd_graph *graph, const rd_node *node) {
     relay(graph, node);
   else if (node->choice->folded.count && node->choice->fold == RD_FOLD_GATHERED)
     gather_and_fold(graph, node);
+  else
+    rd_set_attribute(node->op, RD_POSITION, mlirAttributeGetNull());
 }

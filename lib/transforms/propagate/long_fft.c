@@ -6,9 +6,9 @@
 #include "transforms/propagate/long_fft.h"
 
 #include "support/checked.h"
-#include "transforms/graph/choice.h"
+#include "transforms/prices/prices.h"
 #include "transforms/propagate/spread.h"
-#include "transforms/rewrite/factored_fft.h"
+#include "transforms/rewrite/fft/factor.h"
 
 static int dimension_of(const rd_node *fft) {
   return (int)rd_integer_of(rd_attribute(fft->op, "dimension"), 0);
@@ -67,16 +67,24 @@ static const rd_tiling *gathered_tiling(const rd_graph *graph) {
   return NULL;
 }
 
+static bool is_large(rd_graph *graph, const rd_node *fft) {
+  const rd_tensor *operand = fft->pins.items[0]->tensor, *result = fft->pins.items[1]->tensor;
+  return rd_whole_cells(graph, operand) * (double)operand->element->size > RD_SLIGHT_BYTES ||
+         rd_whole_cells(graph, result) * (double)result->element->size > RD_SLIGHT_BYTES;
+}
+
 /* No split has flowed past such an FFT, so those in the middle of a chain follow the ends. */
 void rd_factor_long_ffts(rd_ir *ir, MlirOperation function) {
-  const rd_graph *graph = rd_first_choices_near(ir, function, "redist.fft");
+  rd_graph *graph = rd_first_choices_near(ir, function, "redist.fft");
   const rd_tiling *tiling = graph ? gathered_tiling(graph) : NULL;
   if (!tiling)
     return;
   double blocks = 1;
   for (int d = 0; d < tiling->layout.dim_count; d++)
     blocks *= tiling->cuts[d]->blocks;
-  for (int n = 0; n < graph->nodes.count; n++)
-    if (is_static_fft(graph->nodes.items[n]) && !has_room_for(graph->nodes.items[n], tiling))
-      rd_factor_fft(ir, graph->nodes.items[n]->op, (int64_t)blocks);
+  for (int n = 0; n < graph->nodes.count; n++) {
+    const rd_node *node = graph->nodes.items[n];
+    if (is_static_fft(node) && !has_room_for(node, tiling))
+      rd_factor_fft(ir, node->op, (int64_t)blocks, is_large(graph, node));
+  }
 }

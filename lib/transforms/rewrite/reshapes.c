@@ -6,7 +6,7 @@
 #include "transforms/rewrite/reshapes.h"
 
 #include "ir/build.h"
-#include "transforms/analysis/shapes.h"
+#include "ir/shapes.h"
 
 static bool nests_with_all(int64_t boundary, rd_integers others) {
   for (int i = 0; i < others.count; i++)

@@ -1,6 +1,8 @@
 /* The added cells are a halo of the operand, so readers go straight to that. */
 #include "transforms/rules/extend.h"
 
+#include "ir/shapes.h"
+
 void rd_look_through_extend(rd_graph *graph, rd_pin *pin, MlirOperation extend) {
   rd_integers low = rd_integers_of(graph->ir, rd_attribute(extend, "low"));
   rd_integers high = rd_integers_of(graph->ir, rd_attribute(extend, "high"));

@@ -2,6 +2,7 @@
 #include "transforms/rules/fold.h"
 
 #include "transforms/analysis/algebra.h"
+#include "transforms/analysis/selection.h"
 
 /* The body takes one element for each output and nothing else that differs between iterations. */
 static bool is_pure_combiner(rd_graph *graph, MlirOperation op, const rd_generic *generic) {
@@ -57,6 +58,7 @@ void rd_describe_fold(rd_graph *graph, rd_node *node, const rd_generic *generic)
     node->fold = is_pure_combiner(graph, node->op, generic) && !reads_backward(node)
                      ? RD_FOLD_GATHERED
                      : RD_FOLD_RELAYED;
+  node->has_positions = node->fold == RD_FOLD_GATHERED && rd_has_attribute(node->op, RD_POSITION);
   bool in_order = node->fold == RD_FOLD_TREE || node->fold == RD_FOLD_RELAYED, can_pass = true;
   for (int o = 0; o < generic->output_count; o++)
     can_pass &= rd_can_be_pending(mlirValueGetType(rd_result(node->op, o)));
@@ -65,7 +67,7 @@ void rd_describe_fold(rd_graph *graph, rd_node *node, const rd_generic *generic)
     rd_loop *loop = &node->loops.items[l];
     if (!loop->reduces)
       continue;
-    loop->contiguous = node->fold != RD_FOLD_PENDING;
+    loop->contiguous = node->fold != RD_FOLD_PENDING && !node->has_positions;
     loop->whole |=
         loop->extent == 1 || (in_order && !outermost) || (node->fold != RD_FOLD_TREE && !can_pass);
     outermost &= loop->extent == 1;

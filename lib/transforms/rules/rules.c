@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "ir/shapes.h"
 #include "transforms/analysis/algebra.h"
 #include "transforms/rules/annotation.h"
 #include "transforms/rules/call.h"

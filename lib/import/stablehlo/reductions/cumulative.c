@@ -4,13 +4,17 @@
  *   [1 2 3 | 4 5 6 | 7 8 9]   totals [6 15 24]   totals before each block [0 6 21]
  *
  * and each block goes on from the total before it. The totals are treated the same way, so the work
- * is linear, and only one total for each rank travels. */
+ * is linear, and only one total for each rank travels. A dimension that was flattened is
+ * taken apart again, since its factors may be what is split: the rows' totals go on from row to
+ * row. */
 #include "import/stablehlo/arrays/arrays.h"
 #include "import/stablehlo/base/lists.h"
 #include "import/stablehlo/reductions/reduce.h"
+#include "ir/generic.h"
+#include "ir/shapes.h"
 #include "support/checked.h"
 
-enum { BEST_BLOCK = 8, LONGEST_BLOCK = 64 };
+enum { BEST_BLOCK = 8, LONGEST_BLOCK = 64, DEEPEST_RESHAPE = 8, MOST_FACTORS = 8 };
 
 typedef struct {
   rd_hlo *hlo;
@@ -61,11 +65,25 @@ static int64_t aligned_block(int64_t extent, int64_t devices) {
   return 0;
 }
 
-static rd_hlo_value cumulate(const cumulation *c, rd_hlo_value value, int dim, bool inclusive) {
+static rd_hlo_value cumulate(const cumulation *c, rd_hlo_value value, int first, int dim,
+                             bool inclusive);
+
+/* For each line along `dim`, the total of the lines before it in the dimensions from `first` on. */
+static rd_hlo_value totals_before(const cumulation *c, rd_hlo_value value, int first, int dim) {
+  if (dim == first)
+    return rd_hlo_uniform(c->neutral, value.shape);
+  rd_hlo_value before = cumulate(c, totals_along(c, value, dim), first, dim - 1, false);
+  return rd_hlo_broadcast(c->hlo, before, value.shape,
+                          rd_list_others(c->hlo->ir, value.shape.count, RD_INTEGERS(dim)));
+}
+
+/* In row-major order over the dimensions from `first` to `dim`. */
+static rd_hlo_value cumulate(const cumulation *c, rd_hlo_value value, int first, int dim,
+                             bool inclusive) {
   rd_hlo *hlo = c->hlo;
   int64_t extent = value.shape.items[dim], block = aligned_block(extent, hlo->device_count);
   if (hlo->failed || block == extent || (block == 0 && extent <= LONGEST_BLOCK))
-    return by_pairs(c, value, dim, rd_hlo_uniform(c->neutral, value.shape), inclusive);
+    return by_pairs(c, value, dim, totals_before(c, value, first, dim), inclusive);
   if (block == 0) {
     block = BEST_BLOCK;
     rd_hlo_padding padding = rd_hlo_no_padding(hlo->ir, value.shape.count);
@@ -73,11 +91,47 @@ static rd_hlo_value cumulate(const cumulation *c, rd_hlo_value value, int dim, b
     value = rd_hlo_pad(hlo, rd_hlo_convert_all(hlo, value, c->neutral.type), c->neutral, padding);
   }
   rd_hlo_value blocks = rd_hlo_split_dim(hlo, value, dim, value.shape.items[dim] / block);
-  rd_hlo_value before = cumulate(c, totals_along(c, blocks, dim + 1), dim, false);
-  rd_hlo_value start = rd_hlo_broadcast(
-      hlo, before, blocks.shape, rd_list_others(hlo->ir, blocks.shape.count, RD_INTEGERS(dim + 1)));
+  rd_hlo_value start = totals_before(c, blocks, first, dim + 1);
   rd_hlo_value whole = rd_hlo_merge_dims(hlo, by_pairs(c, blocks, dim + 1, start, inclusive), dim);
   return rd_hlo_slice_dim(hlo, whole, dim, 0, extent);
+}
+
+/* The extents that a reshape merged into the dimension, before any elementwise work; or none. */
+static rd_integers merged_extents(rd_ir *ir, MlirValue value, int dim, int depth) {
+  MlirOperation op = rd_producer(value);
+  rd_factoring factoring;
+  if (rd_op_is(op, "redist.reshape") &&
+      rd_factor_shape(ir, rd_shape(ir, mlirValueGetType(value)),
+                      rd_shape(ir, mlirValueGetType(rd_operand(op, 0))), &factoring))
+    return factoring.factors[dim];
+  if (!rd_op_is(op, "linalg.generic") || depth == DEEPEST_RESHAPE)
+    return (rd_integers){0};
+  rd_generic generic = rd_generic_read(ir, op);
+  int loop = generic.accesses[generic.input_count + mlirOpResultGetResultNumber(value)]
+                 .subscripts[dim]
+                 .loop;
+  for (int i = 0; i < generic.input_count && loop >= 0; i++)
+    for (int d = 0; d < generic.accesses[i].dim_count; d++) {
+      if (generic.accesses[i].subscripts[d].loop != loop)
+        continue;
+      rd_integers extents = merged_extents(ir, generic.accesses[i].value, d, depth + 1);
+      if (extents.count > 1)
+        return extents;
+    }
+  return (rd_integers){0};
+}
+
+static rd_hlo_value cumulate_factors(const cumulation *c, rd_hlo_value value, int dim) {
+  rd_ir *ir = c->hlo->ir;
+  rd_integers extents = value.uniform || rd_list_product(value.shape) == 0
+                            ? (rd_integers){0}
+                            : merged_extents(ir, value.value, dim, 0);
+  if (extents.count < 2 || extents.count > MOST_FACTORS)
+    return cumulate(c, value, dim, dim, true);
+  rd_hlo_value unflattened =
+      rd_hlo_reshape(c->hlo, value, rd_list_splice(ir, value.shape, dim, extents));
+  return rd_hlo_reshape(c->hlo, cumulate(c, unflattened, dim, dim + extents.count - 1, true),
+                        value.shape);
 }
 
 /* Whether combining the initial value with itself folds to that value, as for a neutral one. */
@@ -130,13 +184,13 @@ bool rd_hlo_cumulate(rd_hlo *hlo, const rd_hlo_reduction *reduction, rd_hlo_valu
   cumulation c = {hlo, reduction, rd_hlo_scalar_of(hlo, reduction->initial[0]), backwards};
   if (applies(combiner, "maximum") || applies(combiner, "minimum") || applies(combiner, "and") ||
       applies(combiner, "or") || is_idempotent(hlo, combiner, initial)) {
-    *totals = cumulate(&c, input, dim, true);
+    *totals = cumulate_factors(&c, input, dim);
     return true;
   }
   if (!applies(combiner, "add") && !applies(combiner, "multiply") && !applies(combiner, "xor"))
     return false;
   c.neutral = rd_hlo_number(hlo, c.neutral.type, applies(combiner, "multiply"));
-  *totals = rd_hlo_map(hlo, RD_HLO_VALUES(cumulate(&c, input, dim, true), reduction->initial[0]),
+  *totals = rd_hlo_map(hlo, RD_HLO_VALUES(cumulate_factors(&c, input, dim), reduction->initial[0]),
                        input.shape, c.neutral.type, add_initial_values,
                        &(repetition){c, dim, input.shape.items[dim]});
   return true;
