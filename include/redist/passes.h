@@ -19,6 +19,12 @@ REDIST_API void redist_dialects_register(MlirDialectRegistry registry);
 REDIST_API redist_status redist_passes_add(MlirOpPassManager manager, const char *name,
                                            const char *options, redist_error *error);
 
+/* Tells the passes that are added later how every op called `name` splits, unless the op has a rule
+ * of its own. `name` may also be that of an external function, or a custom call's target. The rule,
+ * such as "ij, jk -> ik", is checked against each op when the passes run. */
+REDIST_API redist_status redist_passes_add_rule(MlirOpPassManager manager, const char *name,
+                                                const char *rule, redist_error *error);
+
 /* Makes the passes' names known to textual pipelines, in the whole process. */
 REDIST_API void redist_passes_register(void);
 

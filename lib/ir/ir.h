@@ -69,7 +69,7 @@ bool rd_is_used(MlirValue value);
 rd_ops rd_block_ops(rd_ir *ir, MlirBlock block);
 /* Every op below `root`, each after those that it contains. */
 rd_ops rd_nested_ops(rd_ir *ir, MlirOperation root);
-/* The module's func.func ops. */
+/* The module's func.func ops that have a body. */
 rd_ops rd_functions(rd_ir *ir, MlirOperation module);
 bool rd_function_is_public(MlirOperation function);
 

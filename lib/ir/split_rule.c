@@ -144,12 +144,14 @@ static void apply_clause(reader *self, const char *name, rd_factor *factor) {
   redist_reduction reduction;
   if (strcmp(name, "whole") == 0) {
     factor->whole = true;
+  } else if (strcmp(name, "cyclic") == 0) {
+    factor->cyclic = true;
   } else if (strcmp(name, "periodic") == 0) {
     factor->edge = REDIST_EDGE_PERIODIC;
   } else if (strcmp(name, "clip") == 0) {
     factor->edge = REDIST_EDGE_CLIP;
   } else if (!rd_reduction_named(name, &reduction)) {
-    FAIL(self, "'%s' is not whole, periodic, clip or a reduction", name);
+    FAIL(self, "'%s' is not whole, cyclic, periodic, clip or a reduction", name);
   } else if (!factor->reduces) {
     FAIL(self, "'%c' is in a result, so it is not reduced", factor->letter);
   } else if (self->names_reduction && reduction != self->rule->reduction) {

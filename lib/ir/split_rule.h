@@ -17,6 +17,7 @@ typedef struct {
   char letter;
   int64_t extent;
   bool whole, reduces;
+  bool cyclic; /* Its blocks need not be intervals. */
   redist_edge edge;
 } rd_factor;
 

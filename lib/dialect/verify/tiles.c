@@ -89,8 +89,6 @@ bool rd_check_tile_types(rd_verifier *self, MlirOperation op) {
   rd_ir *ir = self->ir;
   for (int region = 0; region < mlirOperationGetNumRegions(op); region++) {
     MlirBlock body = rd_body(op, region);
-    if (mlirBlockIsNull(body) && rd_op_is(op, "func.func"))
-      return rd_op_error(ir, op, "a function of the per-rank form needs a body");
     if (mlirBlockIsNull(body))
       continue;
     if (!mlirBlockIsNull(mlirBlockGetNextInRegion(body)))

@@ -9,6 +9,10 @@ void rd_emit_for(rd_scope *scope, MlirOperation op);
 void rd_emit_while(rd_scope *scope, MlirOperation op);
 void rd_emit_if(rd_scope *scope, MlirOperation op);
 
+/* calls.c */
+void rd_emit_call(rd_scope *run, MlirOperation op);
+void rd_emit_scalar_call(rd_scope *scope, MlirOperation op);
+
 /* constant.c */
 void rd_emit_constant(rd_scope *run, MlirOperation op);
 

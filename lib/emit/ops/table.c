@@ -47,6 +47,8 @@ static const struct {
                 {"redist.sort", TILES, rd_emit_sort},
                 {"redist.fft", TILES, rd_emit_fft},
                 {"arith.constant", TILES, rd_emit_constant},
+                {"redist.call", EITHER, rd_emit_call},
+                {"func.call", SCALARS, rd_emit_scalar_call},
                 {"scf.for", EITHER, rd_emit_for},
                 {"scf.while", EITHER, rd_emit_while},
                 {"scf.if", EITHER, rd_emit_if},

@@ -38,6 +38,19 @@ RT_API void rt_copy_tile(const rt_tile *tile, int64_t element_size, const void *
     memcpy(to, from, (size_t)(tile->count * element_size));
 }
 
+RT_API redist_tile *rt_describe_tile(const rt_tile *tile, int64_t element_size,
+                                     redist_tile *description) {
+  *description = (redist_tile){.dim_count = tile->layout->dim_count, .count = tile->count};
+  for (int d = 0; d < description->dim_count; d++) {
+    description->shape[d] = tile->layout->dims[d].extent;
+    description->extents[d] = tile->extents[d];
+    description->offsets[d] = tile->origins[d];
+  }
+  if (tile->count < 0 || !rd_multiply(tile->count, element_size, &description->bytes))
+    description->bytes = -1;
+  return description;
+}
+
 RT_API int64_t rt_global_index(const rt_tile *tile, int dim, int64_t local) {
   if (local < 0 || local >= tile->extents[dim])
     return -1;
@@ -65,14 +78,8 @@ RT_API int rt_port_tile(const rt_context *context, const rt_array *port, int ran
     return RT_ERROR_ARGUMENT;
   rt_tile tile;
   rt_tile_on_rank(rt_layout(context, port->layout), rank, &tile);
-  *description = (redist_tile){.dim_count = tile.layout->dim_count, .count = tile.count};
-  for (int d = 0; d < description->dim_count; d++) {
-    description->shape[d] = tile.layout->dims[d].extent;
-    description->extents[d] = tile.extents[d];
-    description->offsets[d] = tile.origins[d];
-  }
-  bool fits = tile.count >= 0 && rd_multiply(tile.count, port->element->size, &description->bytes);
-  return fits ? RT_OK : RT_ERROR_BAD_SIZE;
+  return rt_describe_tile(&tile, port->element->size, description)->bytes < 0 ? RT_ERROR_BAD_SIZE
+                                                                              : RT_OK;
 }
 
 RT_API int64_t rt_port_index(const rt_context *context, const rt_array *port, int rank, int dim,

@@ -26,6 +26,9 @@ RT_API void rt_find_tiles(const rt_context *context, const rt_program *program, 
 RT_API int64_t rt_tile_stride(const rt_tile *tile, int dim);
 /* Does nothing if the two are one. */
 RT_API void rt_copy_tile(const rt_tile *tile, int64_t element_size, const void *from, void *to);
+/* The tile as users see it. Returns `description`, whose bytes are -1 if they overflow. */
+RT_API redist_tile *rt_describe_tile(const rt_tile *tile, int64_t element_size,
+                                     redist_tile *description);
 /* As redist_block_global and redist_block_local, for any index. */
 RT_API int64_t rt_global_index(const rt_tile *tile, int dim, int64_t local);
 RT_API int64_t rt_local_index(const rt_tile *tile, int dim, int64_t global);

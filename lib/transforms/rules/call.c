@@ -40,6 +40,7 @@ static void follow_rule(rd_graph *graph, rd_node *node) {
     rd_add_loop(graph, node,
                 (rd_loop){.extent = factor.extent,
                           .whole = factor.whole || (factor.reduces && keeps_order),
+                          .contiguous = !factor.cyclic,
                           .reduces = factor.reduces});
   }
   for (int s = 0; s < node->pins.count; s++)
