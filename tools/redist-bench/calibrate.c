@@ -31,7 +31,7 @@ static void copy(void *state) {
   memcpy(p->to, p->from, (size_t)p->bytes);
 }
 
-json_t *bench_measure_link(redist_arena *arena, const bench_options *options) {
+json_t *bench_measure_path(redist_arena *arena, const bench_options *options) {
   char *from = RD_NEW(arena, char, LARGE), *to = RD_NEW(arena, char, LARGE);
   probe one = {from, to, 1, 8}, burst = {from, to, BURST, 8}, large = {from, to, 1, LARGE};
   const bench_contender probes[] = {{.name = "one", .state = &one, .run = exchange},
@@ -44,7 +44,7 @@ json_t *bench_measure_link(redist_arena *arena, const bench_options *options) {
     seconds[i] = json_real_value(json_object_get(json_object_get(times, probes[i].name), "median"));
   json_decref(times);
   double message = fmax(seconds[1] - seconds[0], 0) / (BURST - 1);
-  return json_pack("{sf s{sf sf sf}}", "copy_bytes_per_second", LARGE / seconds[3], "link",
+  return json_pack("{sf s{sf sf sf}}", "copy_bytes_per_second", LARGE / seconds[3], "path",
                    "latency_seconds", fmax(seconds[0] - message, 0), "message_seconds", message,
                    "bytes_per_second", LARGE / seconds[2]);
 }

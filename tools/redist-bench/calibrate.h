@@ -6,7 +6,7 @@
 
 #include "options.h"
 
-/* Collective, on 2 ranks. Gives "copy_bytes_per_second", and the "link" between them. */
-json_t *bench_measure_link(redist_arena *arena, const bench_options *options);
+/* Collective, on 2 ranks. Gives "copy_bytes_per_second", and the "path" between them. */
+json_t *bench_measure_path(redist_arena *arena, const bench_options *options);
 
 #endif

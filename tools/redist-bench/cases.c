@@ -49,6 +49,8 @@ const bench_case bench_cases[] = {
     {"cyclic-coprime", PAIR, "f64", "[2000, 4000{x} cyclic(7)]", "[2000, 4000{x} cyclic(13)]",
      false},
     {"cyclic-to-block", PAIR, "f64", "[3000, 4001{x} cyclic(1)]", "[3000{x}, 4001]", false},
+    {"cyclic-80k", PAIR, "f64", "[100, 100{x} cyclic(32)]", "[100{x} cyclic(48), 100]", false},
+    {"cyclic-700k", PAIR, "f64", "[300, 300{x} cyclic(7)]", "[300, 300{x} cyclic(16)]", false},
     {"cyclic-8m", PAIR, "f64", "[1000{x}, 1000]", "[1000{x} cyclic(36), 1000]", false},
 
     {"transpose-f64", PAIR, "f64", "[4096{x}, 4096]", "[4096{x}, 4096]", true},

@@ -8,7 +8,8 @@ enum { LEFT = 130, OCTAVE = 100, OCTAVES = 6, WIDTH = 760, TOP = 56, ROW = 14, H
 static const double least_gain = 0.25;
 
 typedef struct {
-  const char *method, *label, *colour;
+  const char *method; /* NULL for generated code or the library, whichever ran. */
+  const char *label, *colour;
   const char *mark; /* A path from the mark's centre. */
   int legend_x;
 } series;
@@ -17,7 +18,7 @@ static const series all_series[] = {
     {"memcpy", "one memcpy", "#777777", "m-1-5h2v10h-2z", 560},
     {"mpi", "REDIST_TRANSPORT=mpi", "#d55e00", "m-3-3h6v6h-6z", 370},
     {"shared", "f_shared_arg", "#009e73", "m0-5l5 5l-5 5l-5-5z", 255},
-    {"redist", "own buffers", "#0072b2", "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0z", 140}};
+    {NULL, "own buffers", "#0072b2", "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0z", 140}};
 
 static double x_of(double gain) {
   return LEFT + OCTAVE * fmin(fmax(log2(gain / least_gain), 0), OCTAVES);
@@ -32,12 +33,14 @@ static void draw_case(rd_text *svg, const json_t *result, int y) {
   rd_text_printf(svg, "<text x='%d' y='%d' text-anchor='end'>%s</text>\n", LEFT - 8, y + 4,
                  bench_string(result, "name"));
   for (const series *s = all_series; s < all_series + RD_COUNT(all_series); s++) {
-    double median = bench_seconds(result, s->method, "median");
+    const char *own = bench_seconds(result, "run", "median") > 0 ? "run" : "redist";
+    const char *method = s->method ? s->method : own;
+    double median = bench_seconds(result, method, "median");
     if (median == 0 || peer == 0)
       continue;
     rd_text_printf(svg, "<path d='M%.1f %dH%.1f' stroke='%s'/>\n",
-                   x_of(peer / bench_seconds(result, s->method, "high")), y,
-                   x_of(peer / bench_seconds(result, s->method, "low")), s->colour);
+                   x_of(peer / bench_seconds(result, method, "high")), y,
+                   x_of(peer / bench_seconds(result, method, "low")), s->colour);
     draw_mark(svg, s, x_of(peer / median), y);
   }
 }

@@ -20,6 +20,12 @@ double bench_best_peer(const json_t *result) {
   return best;
 }
 
+const char *bench_main_method(const json_t *result) {
+  return bench_seconds(result, "redist", "median") > 0 ? "redist"
+         : bench_seconds(result, "run", "median") > 0  ? "run"
+                                                       : "mpi";
+}
+
 const char *bench_string(const json_t *object, const char *key) {
   const char *string = json_string_value(json_object_get(object, key));
   return string ? string : "";
@@ -35,9 +41,10 @@ const char *bench_suite_title(redist_arena *arena, const json_t *report, const c
   bool crowded = false;
   for (size_t i = 0; i < json_array_size(results); i++)
     crowded |= bench_integer(json_array_get(results, i), "ranks") > cores;
-  const char *title = !strcmp(suite, "node")   ? "Two ranks on one node"
-                      : !strcmp(suite, "tcp")  ? "Two ranks over TCP on loopback"
-                      : !strcmp(suite, "many") ? "More ranks on one node"
-                                               : "Whole programs on two ranks";
+  const char *title = !strcmp(suite, "node")      ? "Two ranks on one node"
+                      : !strcmp(suite, "tcp")     ? "Two ranks over TCP on loopback"
+                      : !strcmp(suite, "many")    ? "More ranks on one node"
+                      : !strcmp(suite, "library") ? "Halos and ghosts on two ranks"
+                                                  : "Whole programs on two ranks";
   return rd_format(arena, "%s%s", title, crowded ? " (oversubscribed)" : "");
 }

@@ -14,8 +14,11 @@ const char *bench_string(const json_t *object, const char *key);
 int64_t bench_integer(const json_t *object, const char *key);
 const char *bench_suite_title(redist_arena *arena, const json_t *report, const char *suite);
 
-/* Adds "targets": how the suites that ran compare with the project's aims. */
-void bench_add_targets(json_t *report);
+/* The method of ours that a case's gain is about. */
+const char *bench_main_method(const json_t *result);
+
+/* Adds "summary": the mean and the least gain of each method of ours in each suite. */
+void bench_add_summary(json_t *report);
 /* Markdown, aligned for a terminal. */
 void bench_write_tables(json_t *report, rd_text *text);
 void bench_write_chart(json_t *report, rd_text *svg);

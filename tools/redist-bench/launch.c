@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "build.h"
+#include "exchange.h"
 #include "method.h"
 #include "program.h"
 #include "support/process.h"
@@ -131,6 +132,10 @@ redist_status bench_run_suites(redist_arena *arena, const bench_options *options
   }
   for (const char *const *name = bench_programs; *name; name++)
     l.total += bench_wants_program(arena, options, *name);
+  int exchanges = 0;
+  for (const bench_exchange *exchange = bench_exchanges; exchange->name; exchange++)
+    exchanges += bench_wants_exchange(arena, options, exchange->name);
+  l.total += exchanges;
   if (l.total == 0)
     return rd_fail(error, REDIST_INVALID, "no case matches; --list names them");
   json_object_set_new(report, "suites", json_object());
@@ -142,25 +147,28 @@ redist_status bench_run_suites(redist_arena *arena, const bench_options *options
   }
   for (size_t s = 0; s < RD_COUNT(suites); s++)
     RD_TRY(run_cases(&l, suites[s], &chosen[s], report));
+  if (exchanges > 0)
+    RD_TRY(launch(&l, "library", 2, SHARED_MEMORY, add_suite(report, "library")));
   return run_programs(&l, report);
 }
 
 redist_status bench_run_calibration(redist_arena *arena, const bench_options *options,
                                     json_t *profile, redist_error *error) {
   launcher l = {.arena = arena, .options = options, .error = error};
-  json_t *links = json_array();
+  json_t *paths = json_array();
   if (!options->hosts)
     fputs("no --hosts given, so TCP on loopback stands in for the network\n", stderr);
   /* The network goes first, while the environment is still the user's. */
-  redist_status status = launch(&l, "link", 2, options->hosts ? BETWEEN_HOSTS : LOOPBACK, links);
+  redist_status status =
+      launch(&l, "calibration", 2, options->hosts ? BETWEEN_HOSTS : LOOPBACK, paths);
   if (status == REDIST_OK)
-    status = launch(&l, "link", 2, SHARED_MEMORY, links);
-  const json_t *between = json_array_get(links, 0), *within = json_array_get(links, 1);
+    status = launch(&l, "calibration", 2, SHARED_MEMORY, paths);
+  const json_t *between = json_array_get(paths, 0), *within = json_array_get(paths, 1);
   json_object_set_new(profile, "ranks_per_node", json_integer(sysconf(_SC_NPROCESSORS_ONLN)));
   json_object_set(profile, "copy_bytes_per_second",
                   json_object_get(within, "copy_bytes_per_second"));
-  json_object_set(profile, "within_node", json_object_get(within, "link"));
-  json_object_set(profile, "between_nodes", json_object_get(between, "link"));
-  json_decref(links);
+  json_object_set(profile, "within_node", json_object_get(within, "path"));
+  json_object_set(profile, "between_nodes", json_object_get(between, "path"));
+  json_decref(paths);
   return status;
 }

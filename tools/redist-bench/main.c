@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "exchange.h"
 #include "figures.h"
 #include "launch.h"
 #include "program.h"
@@ -44,9 +45,9 @@ static redist_status benchmark(redist_arena *arena, const bench_options *options
                                redist_error *error) {
   json_object_set_new(report, "machine", describe_machine(arena));
   json_object_set_new(report, "samples", json_integer(options->samples));
-  json_object_set_new(report, "rewrite", json_boolean(options->rewrite));
+  json_object_set_new(report, "rewrite", json_boolean(!options->unchanged));
   RD_TRY(bench_run_suites(arena, options, report, error));
-  bench_add_targets(report);
+  bench_add_summary(report);
   rd_text tables = {.arena = arena}, chart = {.arena = arena};
   bench_write_tables(report, &tables);
   fputs(rd_text_string(&tables), stdout);
@@ -69,6 +70,9 @@ static redist_status list(redist_arena *arena, const bench_options *options, red
     printf("%-16s %-8s %-13s %s -> %s%s\n", text->name, text->mesh, text->element, text->from,
            text->transposed ? "transposed " : "", text->to);
   }
+  for (const bench_exchange *exchange = bench_exchanges; exchange->name; exchange++)
+    if (bench_wants_exchange(arena, options, exchange->name))
+      printf("%-16s an exchange by the library\n", exchange->name);
   for (const char *const *name = bench_programs; *name; name++)
     if (bench_wants_program(arena, options, *name))
       printf("%-16s a whole program\n", *name);

@@ -27,8 +27,9 @@ typedef struct {
   const char *name;
   bench_role role;
   bool needs_shared_memory;
-  bench_prepare *prepare; /* NULL for a peer of whole programs. */
-  const char *library;    /* An optional peer's. */
+  bench_prepare *prepare; /* NULL for a method of exchanges or of whole programs. */
+  const char *library;    /* One that it needs, and that may not be installed. */
+  const char *rival;      /* What the summary holds ours against, or NULL for the best peer. */
 } bench_method;
 
 /* Ends with a NULL name. */
@@ -36,9 +37,11 @@ extern const bench_method bench_methods[];
 
 bench_prepare bench_prepare_own, bench_prepare_shared, bench_prepare_messages,
     bench_prepare_datatypes, bench_prepare_alltoallw, bench_prepare_pack, bench_prepare_alltoall,
-    bench_prepare_gemr2d, bench_prepare_fftw;
+    bench_prepare_library, bench_prepare_drop_in, bench_prepare_missed, bench_prepare_gemr2d,
+    bench_prepare_fftw;
 
 #define BENCH_SCALAPACK "libscalapack-openmpi.so.2.2"
+#define BENCH_PETSC "libpetsc_real.so.3.18"
 #define BENCH_FFTW "libfftw3_mpi.so.3"
 #define BENCH_FFTW_FLOAT "libfftw3f_mpi.so.3"
 

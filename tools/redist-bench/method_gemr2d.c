@@ -1,5 +1,8 @@
-/* ScaLAPACK's p?gemr2d. Its tiles are column-major, so it is given the transposed matrix. */
+/* p?gemr2d: ScaLAPACK's, and the drop-in. Its tiles are column-major, so it is given the transposed
+ * matrix. */
 #include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "method.h"
 #include "support/checked.h"
@@ -14,11 +17,16 @@ typedef struct {
   int type, context, rows, columns, row_block, column_block, first_row, first_column, leading;
 } descriptor;
 
+/* More leading dimensions than the drop-in keeps plans. */
+enum { PADDINGS = 65, MOST_PADDED_BYTES = 1 << 20 };
+
 typedef struct {
   const bench_trial *trial;
   void *library;
   gemr2d_function *gemr2d;
   descriptor layouts[2];
+  char *padded[PADDINGS]; /* If it is to miss the cache: the source, with so many more rows. */
+  int turn;
 } redistribution;
 
 /* 0 if the dimension is not block-cyclic. */
@@ -58,9 +66,15 @@ static descriptor describe(const redistribution *r, const redist_layout *layout)
 
 static void run(void *state) {
   redistribution *r = state;
-  descriptor *from = &r->layouts[0], *to = &r->layouts[1];
-  r->gemr2d(from->rows, from->columns, r->trial->tiles[0], 1, 1, &from->type, r->trial->tiles[1], 1,
-            1, &to->type, from->context);
+  descriptor from = r->layouts[0];
+  char *source = r->trial->tiles[0];
+  if (*r->padded) {
+    r->turn = (r->turn + 1) % PADDINGS;
+    from.leading += r->turn;
+    source = r->padded[r->turn];
+  }
+  r->gemr2d(from.rows, from.columns, source, 1, 1, &from.type, r->trial->tiles[1], 1, 1,
+            &r->layouts[1].type, from.context);
 }
 
 static void finish(void *state) {
@@ -69,7 +83,7 @@ static void finish(void *state) {
     ((gridexit_function *)bench_symbol(r->library, "Cblacs_gridexit"))(r->layouts[side].context);
 }
 
-bench_contender bench_prepare_gemr2d(bench_trial *trial) {
+static bench_contender prepare(bench_trial *trial, const char *provider) {
   const bench_problem *problem = trial->problem;
   int64_t size = problem->element->size;
   const char *name = size == 4    ? "Cpsgemr2d"
@@ -81,9 +95,37 @@ bench_contender bench_prepare_gemr2d(bench_trial *trial) {
     return (bench_contender){0};
   redistribution *r = RD_NEW(trial->arena, redistribution, 1);
   r->trial = trial;
-  r->library = dlopen(BENCH_SCALAPACK, RTLD_LAZY);
-  r->gemr2d = (gemr2d_function *)bench_symbol(r->library, name);
+  /* The drop-in finds BLACS among the global symbols. */
+  r->library = dlopen(BENCH_SCALAPACK, RTLD_LAZY | RTLD_GLOBAL);
+  void *entries = dlopen(provider, RTLD_LAZY);
+  bench_require(entries != NULL, "cannot load %s", provider);
+  r->gemr2d = (gemr2d_function *)bench_symbol(entries, name);
   r->layouts[0] = describe(r, problem->from);
   r->layouts[1] = describe(r, problem->to);
   return (bench_contender){.state = r, .run = run, .finish = finish};
+}
+
+bench_contender bench_prepare_gemr2d(bench_trial *trial) {
+  return prepare(trial, BENCH_SCALAPACK);
+}
+
+bench_contender bench_prepare_drop_in(bench_trial *trial) {
+  setenv("REDIST_TRANSPORT", "auto", 1);
+  return prepare(trial, BENCH_DROP_IN);
+}
+
+/* Only for small matrices, where set-up counts the most. */
+bench_contender bench_prepare_missed(bench_trial *trial) {
+  bench_contender contender = trial->problem->bytes <= MOST_PADDED_BYTES
+                                  ? bench_prepare_drop_in(trial)
+                                  : (bench_contender){0};
+  redistribution *r = contender.state;
+  for (int padding = 0; r && padding < PADDINGS; padding++) {
+    int64_t size = trial->problem->element->size, column = r->layouts[0].leading * size;
+    int64_t columns = trial->tile_bytes[0] / column, pitch = column + padding * size;
+    r->padded[padding] = bench_buffer(trial->arena, columns * pitch);
+    for (int64_t i = 0; i < columns; i++)
+      memcpy(r->padded[padding] + i * pitch, trial->tiles[0] + i * column, (size_t)column);
+  }
+  return contender;
 }

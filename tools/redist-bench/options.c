@@ -11,15 +11,17 @@ enum { MAX_SAMPLES = 1000, TCP_BYTES = 128 << 20, QUICK_BYTES = 128 << 20 };
 
 static const char help[] =
     "Usage: redist-bench [OPTION]...\n"
-    "Times generated code beside other ways to move a distributed array, and checks the results.\n"
+    "Times redist beside other ways to move a distributed array, and checks the results.\n"
     "\n"
-    "  --suites LIST     node (2 ranks), tcp (the same over loopback), many (more ranks) and\n"
-    "                    programs (against XLA). A LIST holds shell patterns, between commas.\n"
+    "  --suites LIST     node (2 ranks), tcp (the same over loopback), many (more ranks),\n"
+    "                    library (halos and ghosts) and programs (against XLA). A LIST holds "
+    "shell\n"
+    "                    patterns, between commas.\n"
     "  --cases LIST      Only these cases or programs. --list names them.\n"
     "  --methods LIST    Only these columns of the table, and memcpy.\n"
     "  --samples N       Rounds in which the methods take turns. Default: 9.\n"
     "  --quick           3 rounds, arrays up to 128 MiB, and by default only the node suite.\n"
-    "  --rewrite         Write to the argument before each run, within every method's time.\n"
+    "  --unchanged       Leave the argument as it is. By default it is written before each run.\n"
     "  --from LAYOUT --to LAYOUT [--mesh MESH] [--element TYPE] [--transposed]\n"
     "                    Time this change instead. Defaults: x=2 and f64.\n"
     "  --json FILE       Write all figures.\n"
@@ -69,7 +71,7 @@ redist_status bench_options_parse(int count, char **arguments, bench_options *op
       {"keep", &options->keep, NULL},           {"mpicc", &options->mpicc, NULL},
       {"mpirun", &options->mpirun, NULL},       {"python", &options->python, NULL},
       {"worker", &options->worker, NULL},       {"transposed", NULL, &options->custom.transposed},
-      {"quick", NULL, &options->quick},         {"rewrite", NULL, &options->rewrite},
+      {"quick", NULL, &options->quick},         {"unchanged", NULL, &options->unchanged},
       {"list", NULL, &options->list},           {"help", NULL, &wants_help},
       {"version", NULL, &wants_version}};
   struct option table[RD_COUNT(known) + 1] = {{0}};

@@ -8,7 +8,7 @@ typedef struct {
   const char *suites, *cases, *methods; /* Patterns between commas; NULL for all. */
   bench_case custom;                    /* In place of the table, if `from` is set. */
   int samples;
-  bool quick, rewrite, list, answered; /* Answered: --help or --version has been printed. */
+  bool quick, unchanged, list, answered; /* Answered: --help or --version has been printed. */
   const char *json, *svg, *calibrate, *hosts, *keep, *mpicc, *mpirun, *python;
   const char *worker; /* Set in the ranks that mpirun starts: the suite to run in `keep`. */
   int argument_count;

@@ -82,7 +82,7 @@ static const char *time_text(redist_arena *arena, const json_t *result,
 
 static void add_case(table *t, int row, const json_t *result) {
   redist_arena *arena = t->arena;
-  const char *ours = bench_seconds(result, "redist", "median") > 0 ? "redist" : "mpi";
+  const char *ours = bench_main_method(result);
   double seconds = bench_seconds(result, ours, "median"), peer = bench_best_peer(result);
   set_cell(t, row, "Case", bench_string(result, "name"));
   set_cell(t, row, "Array", bytes_text(arena, bench_integer(result, "array_bytes")));
@@ -95,15 +95,16 @@ static void add_case(table *t, int row, const json_t *result) {
            bytes_text(arena, bench_integer(json_object_get(result, "extra_bytes"), ours)));
 }
 
-static void add_target(table *t, int row, const json_t *target) {
-  const json_t *most = json_object_get(target, "at_most");
-  double bound = json_number_value(most ? most : json_object_get(target, "at_least"));
-  set_cell(t, row, "Figure", bench_string(target, "name"));
-  set_cell(t, row, "Target", rd_format(t->arena, "at %s %g", most ? "most" : "least", bound));
-  set_cell(t, row, "Measured",
-           rd_format(t->arena, "%.2f", json_number_value(json_object_get(target, "value"))));
-  set_cell(t, row, "Met", json_is_true(json_object_get(target, "met")) ? "yes" : "no");
-  set_cell(t, row, "Case", json_string_value(json_object_get(target, "case")));
+static void add_comparison(table *t, int row, const json_t *comparison) {
+  set_cell(t, row, "Suite", bench_string(comparison, "suite"));
+  set_cell(t, row, "Method", bench_string(comparison, "method"));
+  set_cell(t, row, "Against", bench_string(comparison, "against"));
+  set_cell(t, row, "Cases", rd_format(t->arena, "%d", (int)bench_integer(comparison, "cases")));
+  set_cell(t, row, "Mean gain",
+           rd_format(t->arena, "%.2f", json_number_value(json_object_get(comparison, "mean"))));
+  set_cell(t, row, "Least gain",
+           rd_format(t->arena, "%.2f", json_number_value(json_object_get(comparison, "least"))));
+  set_cell(t, row, "In", bench_string(comparison, "least_case"));
 }
 
 static void write_rows(const json_t *rows, void (*add)(table *, int, const json_t *),
@@ -123,16 +124,16 @@ void bench_write_tables(json_t *report, rd_text *text) {
       "%s, %d cores; %s.\n"
       "Times are medians over %d rounds, as multiples of memcpy where they have no unit.\n"
       "In brackets: half the interquartile range, in percent. Gain is the best peer's\n"
-      "time over that of redist (over TCP: mpi), and Memory what that adds on a rank.\n",
+      "time over that of redist (or mpi, or run), and Memory what that adds on a rank.\n",
       bench_string(machine, "processor"), (int)bench_integer(machine, "cores"),
       bench_string(machine, "mpi"), (int)bench_integer(report, "samples"));
   for (size_t i = 0; i < json_array_size(absent); i++)
-    rd_text_printf(text, "The peer %s is absent: it is not installed.\n",
+    rd_text_printf(text, "The method %s is absent: what it needs is not installed.\n",
                    json_string_value(json_array_get(absent, i)));
   const char *suite;
   json_t *results;
   json_object_foreach(json_object_get(report, "suites"), suite, results) {
     write_rows(results, add_case, bench_suite_title(text->arena, report, suite), text);
   }
-  write_rows(json_object_get(report, "targets"), add_target, "Targets", text);
+  write_rows(json_object_get(report, "summary"), add_comparison, "Summary", text);
 }

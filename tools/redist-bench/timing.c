@@ -14,21 +14,33 @@ static const double slow_seconds = 60e-3;
 /* Small cases are cheap and noisy, so they get more rounds. */
 enum { LEAST_SAMPLES = 3, SMALL_CASE_RUNS = 8, SMALL_CASE_PASSES = 3 };
 
-static void run_once(const bench_contender *contender) {
+/* Gives the seconds that do not count. */
+static double run_once(const bench_contender *contender) {
   enum { CACHE_LINE = 64 };
+  double untimed = contender->is_written_untimed ? -MPI_Wtime() : 0;
   for (int64_t at = 0; at < contender->input_bytes; at += CACHE_LINE)
     contender->input[at] += 0;
+  if (contender->is_written_untimed) {
+    MPI_Barrier(MPI_COMM_WORLD);
+    untimed += MPI_Wtime();
+  }
   contender->run(contender->state);
+  return untimed;
 }
 
-static double time_runs(const bench_contender *contender, int runs) {
+/* Of one run, on the slowest rank. */
+typedef struct {
+  double timed, whole;
+} duration;
+
+static duration time_runs(const bench_contender *contender, int runs) {
   MPI_Barrier(MPI_COMM_WORLD);
-  double start = MPI_Wtime();
+  double start = MPI_Wtime(), untimed = 0;
   for (int i = 0; i < runs; i++)
-    run_once(contender);
-  double seconds = (MPI_Wtime() - start) / runs;
-  MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
-  return seconds;
+    untimed += run_once(contender);
+  double whole = MPI_Wtime() - start, seconds[2] = {(whole - untimed) / runs, whole / runs};
+  MPI_Allreduce(MPI_IN_PLACE, seconds, 2, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+  return (duration){seconds[0], seconds[1]};
 }
 
 typedef struct {
@@ -40,7 +52,7 @@ typedef struct {
 static schedule plan_samples(const bench_contender *contender, int samples) {
   int runs = 1;
   double seconds;
-  while ((seconds = time_runs(contender, runs)) * runs < sample_seconds)
+  while ((seconds = time_runs(contender, runs).whole) * runs < sample_seconds)
     runs *= 2;
   double affordable = fmax(LEAST_SAMPLES, samples * slow_seconds / seconds);
   return (schedule){.runs = runs, .wanted = (int)fmin(samples, affordable)};
@@ -73,7 +85,7 @@ json_t *bench_time(redist_arena *arena, const bench_contender *contenders, int c
         continue;
       if (s->runs > 1)
         run_once(&contenders[c]);
-      s->times[s->taken++] = time_runs(&contenders[c], s->runs);
+      s->times[s->taken++] = time_runs(&contenders[c], s->runs).timed;
     }
   json_t *results = json_object();
   for (int c = 0; c < count; c++)

@@ -15,6 +15,7 @@ typedef struct {
   /* Written to before each run, as by a caller that has just computed it. */
   volatile char *input;
   int64_t input_bytes;
+  bool is_written_untimed; /* For a run that is far shorter than the writing. */
 } bench_contender;
 
 /* Collective. Times the contenders in turn, `samples` times over. Gives each one's name with its

@@ -121,7 +121,7 @@ json_t *bench_run_trial(redist_arena *arena, const bench_options *options, void 
       continue;
     contender.name = method->name;
     contender.input = contender.input ? contender.input : trial.tiles[BENCH_SOURCE];
-    contender.input_bytes = options->rewrite ? trial.tile_bytes[BENCH_SOURCE] : 0;
+    contender.input_bytes = options->unchanged ? 0 : trial.tile_bytes[BENCH_SOURCE];
     verify(&trial, &contender);
     RD_PUSH(arena, &contenders, contender);
     int64_t grown = resident_bytes() - before;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "calibrate.h"
+#include "exchange.h"
 #include "program.h"
 #include "timing.h"
 #include "trial.h"
@@ -24,12 +25,24 @@ static void run_trials(redist_arena *arena, const bench_options *options,
   }
 }
 
+static void run_exchanges(redist_arena *arena, const bench_options *options) {
+  for (const bench_exchange *exchange = bench_exchanges; exchange->name; exchange++) {
+    rd_mark mark = rd_arena_mark(arena);
+    if (bench_wants_exchange(arena, options, exchange->name))
+      bench_report(bench_run_exchange(arena, options, exchange));
+    rd_arena_release(arena, mark);
+  }
+  bench_finish_petsc();
+}
+
 redist_status bench_work(redist_arena *arena, const bench_options *options, redist_error *error) {
   bench_problems problems;
   RD_TRY(bench_select(arena, options, options->worker, &problems, error));
   MPI_Init(NULL, NULL);
-  if (!strcmp(options->worker, "link")) {
-    bench_report(bench_measure_link(arena, options));
+  if (!strcmp(options->worker, "calibration")) {
+    bench_report(bench_measure_path(arena, options));
+  } else if (!strcmp(options->worker, "library")) {
+    run_exchanges(arena, options);
   } else if (!strcmp(options->worker, "programs")) {
     for (const char *const *name = bench_programs; *name; name++)
       if (bench_wants_program(arena, options, *name))

@@ -5,7 +5,7 @@
 #include "options.h"
 
 /* Runs the cases of the suite `options->worker` that need this many ranks, and prints a line of
- * JSON for each. The suite "link" is the calibration. */
+ * JSON for each. The suite "calibration" measures the machine. */
 redist_status bench_work(redist_arena *arena, const bench_options *options, redist_error *error);
 
 #endif
