@@ -5,7 +5,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-to_build=(build-essential cmake ninja-build pkg-config libjansson-dev libzip-dev libcmocka-dev
+to_build=(build-essential gfortran cmake ninja-build pkg-config libjansson-dev libzip-dev libcmocka-dev
   libmlir-22-dev mlir-22-tools llvm-22-dev llvm-22-tools libopenmpi-dev openmpi-bin
   libopenblas-dev libfftw3-dev libfftw3-mpi-dev libscalapack-openmpi-dev python3 python3-numpy)
 to_test=(clang-22 libclang-rt-22-dev clang-format-22 clang-tidy-22 shellcheck flake8 mypy

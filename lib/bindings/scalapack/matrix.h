@@ -2,8 +2,6 @@
 #ifndef SL_MATRIX_H
 #define SL_MATRIX_H
 
-#include <mpi.h>
-
 #include "redist/move.h"
 
 typedef struct {

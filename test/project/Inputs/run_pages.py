@@ -12,7 +12,7 @@ import subprocess
 import sys
 
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```\n(?=(\n```text\n)?)", re.M | re.S)
-FILE_NAME = re.compile(r"(?://|/\*|#) ([\w./-]+\.\w+)(?: \*/)?\n")
+FILE_NAME = re.compile(r"(?://|/\*|#|!) ([\w./-]+\.\w+)(?: \*/)?\n")
 LINK = re.compile(r"\]\((?!\w+:)([^)#\s]*)(?:#([^)]*))?\)")
 
 
