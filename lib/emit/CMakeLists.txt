@@ -6,5 +6,6 @@ file(GLOB_RECURSE runtime CONFIGURE_DEPENDS ../runtime/*.[ch] ../kernels/*.[ch] 
 foreach(header element export layout step)
   list(APPEND runtime ${PROJECT_SOURCE_DIR}/include/redist/${header}.h)
 endforeach()
-redist_embed(redist_emit rd_runtime_files ${runtime} ../layout/layout.c ../support/checked.h
+redist_embed(redist_emit rd_runtime_files ${runtime} ../layout/layout.c ../layout/digits.h
+  ../layout/digits.c ../layout/runs.h ../layout/runs.c ../support/tables.h ../support/checked.h
   ../support/access.h)

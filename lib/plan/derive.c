@@ -36,23 +36,23 @@ static bool is_even_when_owned(const redist_layout *layout, int d) {
   return rd_dim_is_even(&(redist_layout){.mesh = layout->mesh, .dim_count = 1, .dims = &dim}, 0);
 }
 
-static rd_spans spans_in(const rd_spans *atoms, uint32_t mask) {
-  rd_spans spans = {0};
+static rd_digits digits_in(const rd_digits *atoms, uint32_t mask) {
+  rd_digits digits = {0};
   for (int i = 0; i < atoms->count; i++)
     if (mask >> i & 1)
-      rd_spans_push(&spans, atoms->items[i]);
-  return spans;
+      rd_digits_push(&digits, atoms->items[i]);
+  return digits;
 }
 
 const redist_layout *rd_split_toward(redist_arena *arena, const redist_layout *layout,
-                                     const redist_layout *goal, rd_spans *pool) {
+                                     const redist_layout *goal, rd_digits *pool) {
   const redist_layout *old = rd_layout_nominal(arena, layout);
   const redist_layout *new = rd_layout_nominal(arena, goal);
   bool same_mesh = rd_mesh_equal(layout->mesh, goal->mesh);
-  rd_spans atoms;
-  if (pool->count == 0 || !rd_common_atoms(old, new, &atoms) || !rd_spans_cut_along(&atoms, pool))
+  rd_digits atoms;
+  if (pool->count == 0 || !rd_common_atoms(old, new, &atoms) || !rd_digits_cut_along(&atoms, pool))
     return layout;
-  rd_stack pooled = rd_stack_of_spans(&atoms, pool);
+  rd_stack pooled = rd_stack_of_digits(&atoms, pool);
   uint32_t offered = rd_stack_mask(&pooled, pooled.depth), left = offered;
   redist_dim *dims;
   const redist_layout *result = rd_layout_edit(arena, layout, &dims);
@@ -68,8 +68,8 @@ const redist_layout *rd_split_toward(redist_arena *arena, const redist_layout *l
     if (is_even_when_owned(layout, d) && is_even_when_owned(goal, d) &&
         rd_mesh_is_static(layout->mesh)) {
       want.depth = (uint8_t)depth;
-      rd_spans spans = rd_stack_spans(&want, &atoms);
-      dims[d] = rd_spans_dim(arena, layout->mesh, &spans, dims[d].extent);
+      rd_digits digits = rd_stack_digits(&want, &atoms);
+      dims[d] = rd_digits_dim(arena, layout->mesh, &digits, dims[d].extent);
     } else if (same_mesh && have.depth == 0 && depth == want.depth) {
       dims[d] = rd_dim_bare(arena, goal, d);
     } else {
@@ -79,7 +79,7 @@ const redist_layout *rd_split_toward(redist_arena *arena, const redist_layout *l
   }
   if (left == offered)
     return layout;
-  *pool = spans_in(&atoms, left);
+  *pool = digits_in(&atoms, left);
   return result;
 }
 
@@ -99,22 +99,22 @@ static int dim_with_room(const redist_layout *layout, const redist_layout *goal,
 }
 
 const redist_layout *rd_split_evenly(redist_arena *arena, const redist_layout *layout,
-                                     const redist_layout *goal, rd_spans *pool) {
+                                     const redist_layout *goal, rd_digits *pool) {
   if (pool->count == 0 || !rd_layout_is_static(layout) || !rd_layout_is_static(goal))
     return layout;
-  rd_spans primes = *pool, left = {0};
-  rd_spans_cut_to_primes(&primes);
+  rd_digits primes = *pool, left = {0};
+  rd_digits_cut_to_primes(&primes);
   redist_dim *dims;
   const redist_layout *result = rd_layout_edit(arena, layout, &dims);
   for (int i = 0; i < primes.count; i++) {
     int d = dim_with_room(result, goal, primes.items[i].size);
     if (d < 0) {
-      rd_spans_push(&left, primes.items[i]);
+      rd_digits_push(&left, primes.items[i]);
       continue;
     }
-    rd_spans spans = rd_spans_of_dim(result, d);
-    rd_spans_push(&spans, primes.items[i]);
-    dims[d] = rd_spans_dim(arena, layout->mesh, &spans, dims[d].extent);
+    rd_digits digits = rd_digits_of_dim(result, d);
+    rd_digits_push(&digits, primes.items[i]);
+    dims[d] = rd_digits_dim(arena, layout->mesh, &digits, dims[d].extent);
   }
   if (left.count == primes.count)
     return layout;
@@ -123,7 +123,7 @@ const redist_layout *rd_split_evenly(redist_arena *arena, const redist_layout *l
 }
 
 const redist_layout *rd_split_unevenly(redist_arena *arena, const redist_layout *layout,
-                                       rd_spans *pool) {
+                                       rd_digits *pool) {
   const redist_layout *nominal = rd_layout_nominal(arena, layout);
   int longest = -1;
   for (int d = 0; d < layout->dim_count; d++)
@@ -134,25 +134,25 @@ const redist_layout *rd_split_unevenly(redist_arena *arena, const redist_layout 
     return layout;
   redist_dim *dims;
   const redist_layout *result = rd_layout_edit(arena, layout, &dims);
-  dims[longest] = rd_spans_dim(arena, nominal->mesh, pool, dims[longest].extent);
+  dims[longest] = rd_digits_dim(arena, nominal->mesh, pool, dims[longest].extent);
   pool->count = 0;
   return result;
 }
 
 const redist_layout *rd_layout_on_roots(redist_arena *arena, const redist_layout *layout,
-                                        const rd_spans *group, int rank) {
+                                        const rd_digits *group, int rank) {
   const redist_mesh *mesh = layout->mesh;
   redist_axis *axes = RD_COPY(arena, redist_axis, mesh->axes, mesh->axis_count);
   for (int i = 0; i < group->count; i++)
-    axes[rd_span_part(mesh, group->items[i]).axis].size /= group->items[i].size;
+    axes[rd_digit_part(mesh, group->items[i]).axis].size /= group->items[i].size;
   for (int axis = 0; axis < mesh->axis_count; axis++)
     if (axes[axis].size != 1 && axes[axis].size != mesh->axes[axis].size)
       return NULL;
   int64_t root = redist_mesh_position(mesh, rank), size = redist_mesh_size(mesh);
-  int64_t member = root < 0 ? 0 : rd_spans_value(group, root);
-  int32_t *devices = RD_NEW(arena, int32_t, size / rd_spans_product(group));
+  int64_t member = root < 0 ? 0 : rd_digits_value(group, root);
+  int32_t *devices = RD_NEW(arena, int32_t, size / rd_digits_product(group));
   for (int64_t position = 0, count = 0; position < size; position++)
-    if (rd_spans_value(group, position) == member)
+    if (rd_digits_value(group, position) == member)
       devices[count++] = redist_mesh_rank(mesh, position);
   redist_mesh roots = {mesh->axis_count, axes, devices};
   redist_layout *rooted = RD_COPY(arena, redist_layout, layout, 1);

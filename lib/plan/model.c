@@ -6,13 +6,13 @@
 #include "support/checked.h"
 
 /* How many values of the digit keep a rank on its node. */
-static int64_t values_on_node(const rd_profile *profile, rd_span span) {
-  return rd_min(rd_max(profile->ranks_per_node / span.stride, 1), span.size);
+static int64_t values_on_node(const rd_profile *profile, rd_digit digit) {
+  return rd_min(rd_max(profile->ranks_per_node / digit.stride, 1), digit.size);
 }
 
 /* How many of the busiest rank's senders, itself included, are on its node, as a share of all. */
 static double share_on_node(const rd_profile *profile, const redist_mesh *mesh,
-                            const rd_spans *varying, const rd_spans *shifted) {
+                            const rd_digits *varying, const rd_digits *shifted) {
   int ranks = redist_mesh_span(mesh);
   if (mesh->devices)
     return fmin(1, (double)profile->ranks_per_node / ranks);
@@ -46,9 +46,9 @@ static double far_share(double on_node, double messages, bool keeps_some) {
 
 static double reduction_seconds(const rd_profile *profile, redist_step_kind kind,
                                 const rd_change *change, double tile_bytes) {
-  rd_spans group = rd_resolved_spans(change);
-  double others = (double)rd_spans_product(&group) - 1;
-  double on_node = share_on_node(profile, change->nominal_from->mesh, &group, &(rd_spans){0});
+  rd_digits group = rd_resolved_digits(change);
+  double others = (double)rd_digits_product(&group) - 1;
+  double on_node = share_on_node(profile, change->nominal_from->mesh, &group, &(rd_digits){0});
   double one_way = round_seconds(profile, others, tile_bytes * others / (others + 1),
                                  far_share(on_node, others, true));
   return one_way * (kind == REDIST_STEP_REDUCE_SCATTER ? 1 : 2);

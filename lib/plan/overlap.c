@@ -1,7 +1,7 @@
 /* Counts the indices that two blocks share, in time that follows their runs, not their sizes. */
 #include "plan/overlap.h"
 
-#include "plan/cyclic.h"
+#include "layout/runs.h"
 #include "support/checked.h"
 
 enum { MAX_PAIRS = 1 << 14 };

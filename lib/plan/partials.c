@@ -49,23 +49,23 @@ int rd_partials_leading_run(const redist_layout *layout, int limit) {
 
 /* A source's pending reductions in pieces. Those of one run share an operator, so they commute. */
 typedef struct {
-  rd_spans atoms;
-  redist_reduction reductions[RD_MAX_SPANS];
-  int runs[RD_MAX_SPANS];
+  rd_digits atoms;
+  redist_reduction reductions[RD_MAX_DIGITS];
+  int runs[RD_MAX_DIGITS];
 } pieces;
 
-static bool cut_into_pieces(const redist_layout *from, const rd_spans *kept, pieces *cut) {
+static bool cut_into_pieces(const redist_layout *from, const rd_digits *kept, pieces *cut) {
   *cut = (pieces){0};
   for (int i = 0; i < from->partial_count; i++) {
-    rd_spans atoms = rd_spans_of_partials(from, i, 1);
-    if (!rd_spans_cut_along(&atoms, kept))
+    rd_digits atoms = rd_digits_of_partials(from, i, 1);
+    if (!rd_digits_cut_along(&atoms, kept))
       return false;
     for (int k = 0; k < atoms.count; k++) {
       int at = cut->atoms.count;
       cut->reductions[at] = from->partials[i].reduction;
       if (at > 0)
         cut->runs[at] = cut->runs[at - 1] + (cut->reductions[at] != cut->reductions[at - 1]);
-      rd_spans_push(&cut->atoms, atoms.items[k]);
+      rd_digits_push(&cut->atoms, atoms.items[k]);
     }
   }
   return true;
@@ -74,8 +74,8 @@ static bool cut_into_pieces(const redist_layout *from, const rd_spans *kept, pie
 /* Marks the pieces that make up one of the destination's reductions. They must be all of it, and
  * of one run, which may not come before *run. */
 static bool keep(const pieces *cut, const redist_layout *to, int index, uint32_t *kept, int *run) {
-  rd_spans span = rd_spans_of_partials(to, index, 1);
-  rd_stack stack = rd_stack_of_spans(&cut->atoms, &span);
+  rd_digits digit = rd_digits_of_partials(to, index, 1);
+  rd_stack stack = rd_stack_of_digits(&cut->atoms, &digit);
   for (int i = 0; i < stack.depth; i++) {
     int atom = stack.items[i];
     if (cut->reductions[atom] != to->partials[index].reduction || cut->runs[atom] < *run ||
@@ -84,17 +84,17 @@ static bool keep(const pieces *cut, const redist_layout *to, int index, uint32_t
     *run = cut->runs[atom];
   }
   *kept |= rd_stack_mask(&stack, stack.depth);
-  rd_spans found = rd_stack_spans(&stack, &cut->atoms);
-  return rd_spans_product(&found) == rd_spans_product(&span);
+  rd_digits found = rd_stack_digits(&stack, &cut->atoms);
+  return rd_digits_product(&found) == rd_digits_product(&digit);
 }
 
 static bool reorder(redist_arena *arena, const redist_layout *from, const redist_layout *to,
                     rd_arrangement *arrangement) {
-  rd_spans kept_spans = rd_spans_of_partials(to, 0, to->partial_count);
+  rd_digits kept_digits = rd_digits_of_partials(to, 0, to->partial_count);
   pieces cut;
   uint32_t kept = 0;
   int run = 0, count = 0;
-  if (!cut_into_pieces(from, &kept_spans, &cut))
+  if (!cut_into_pieces(from, &kept_digits, &cut))
     return false;
   for (int i = 0; i < to->partial_count; i++)
     if (!keep(&cut, to, i, &kept, &run))
@@ -106,7 +106,7 @@ static bool reorder(redist_arena *arena, const redist_layout *from, const redist
     if (kept != 0 && cut.runs[atom] > cut.runs[__builtin_ctz(kept)])
       return false;
     partials[count++] =
-        (redist_partial){rd_span_part(from->mesh, cut.atoms.items[atom]), cut.reductions[atom]};
+        (redist_partial){rd_digit_part(from->mesh, cut.atoms.items[atom]), cut.reductions[atom]};
   }
   for (int i = 0; i < to->partial_count; i++)
     partials[count++] = to->partials[i];
@@ -115,7 +115,7 @@ static bool reorder(redist_arena *arena, const redist_layout *from, const redist
 }
 
 static bool has_trivial_partial(const redist_layout *layout) {
-  return rd_spans_of_partials(layout, 0, layout->partial_count).count != layout->partial_count;
+  return rd_digits_of_partials(layout, 0, layout->partial_count).count != layout->partial_count;
 }
 
 bool rd_partials_arrange(redist_arena *arena, const redist_layout *from, const redist_layout *to,

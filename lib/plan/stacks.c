@@ -12,47 +12,47 @@ bool rd_same_order(const redist_mesh *a, const redist_mesh *b) {
   return true;
 }
 
-bool rd_common_atoms(const redist_layout *a, const redist_layout *b, rd_spans *atoms) {
-  *atoms = rd_spans_of_mesh(a->mesh);
+bool rd_common_atoms(const redist_layout *a, const redist_layout *b, rd_digits *atoms) {
+  *atoms = rd_digits_of_mesh(a->mesh);
   if (a->mesh != b->mesh) {
-    rd_spans axes = rd_spans_of_mesh(b->mesh);
-    if (!rd_same_order(a->mesh, b->mesh) || !rd_spans_cut_along(atoms, &axes))
+    rd_digits axes = rd_digits_of_mesh(b->mesh);
+    if (!rd_same_order(a->mesh, b->mesh) || !rd_digits_cut_along(atoms, &axes))
       return false;
   }
-  return rd_spans_cut_for(atoms, a) && rd_spans_cut_for(atoms, b);
+  return rd_digits_cut_for(atoms, a) && rd_digits_cut_for(atoms, b);
 }
 
 bool rd_divides_mixed_axis(const redist_layout *layout) {
-  rd_spans axes = rd_spans_of_mesh(layout->mesh);
+  rd_digits axes = rd_digits_of_mesh(layout->mesh);
   for (int i = 0; i < axes.count; i++) {
-    rd_spans pieces = {1, {axes.items[i]}}, primes = pieces;
-    rd_spans_cut_for(&pieces, layout);
-    rd_spans_cut_to_primes(&primes);
+    rd_digits pieces = {1, {axes.items[i]}}, primes = pieces;
+    rd_digits_cut_for(&pieces, layout);
+    rd_digits_cut_to_primes(&primes);
     if (pieces.count > 1 && primes.items[0].size != primes.items[primes.count - 1].size)
       return true;
   }
   return false;
 }
 
-rd_stack rd_stack_of_spans(const rd_spans *atoms, const rd_spans *spans) {
+rd_stack rd_stack_of_digits(const rd_digits *atoms, const rd_digits *digits) {
   rd_stack stack = {0};
-  for (int i = 0; i < spans->count; i++)
+  for (int i = 0; i < digits->count; i++)
     for (int atom = 0; atom < atoms->count; atom++)
-      if (rd_span_contains(spans->items[i], atoms->items[atom]))
+      if (rd_digit_contains(digits->items[i], atoms->items[atom]))
         stack.items[stack.depth++] = (uint8_t)atom;
   return stack;
 }
 
-rd_stack rd_stack_of_dim(const rd_spans *atoms, const redist_layout *layout, int dim) {
-  rd_spans spans = rd_spans_of_dim(layout, dim);
-  return rd_stack_of_spans(atoms, &spans);
+rd_stack rd_stack_of_dim(const rd_digits *atoms, const redist_layout *layout, int dim) {
+  rd_digits digits = rd_digits_of_dim(layout, dim);
+  return rd_stack_of_digits(atoms, &digits);
 }
 
-rd_spans rd_stack_spans(const rd_stack *stack, const rd_spans *atoms) {
-  rd_spans spans = {0};
+rd_digits rd_stack_digits(const rd_stack *stack, const rd_digits *atoms) {
+  rd_digits digits = {0};
   for (int i = 0; i < stack->depth; i++)
-    rd_spans_push(&spans, atoms->items[stack->items[i]]);
-  return spans;
+    rd_digits_push(&digits, atoms->items[stack->items[i]]);
+  return digits;
 }
 
 uint32_t rd_stack_mask(const rd_stack *stack, int depth) {

@@ -99,9 +99,9 @@ bool rd_step_reduces(redist_step_kind kind) {
          kind == REDIST_STEP_REDUCE_SCATTER;
 }
 
-rd_spans rd_resolved_spans(const rd_change *change) {
-  return rd_spans_of_partials(change->nominal_from, 0,
-                              change->from->partial_count - change->to->partial_count);
+rd_digits rd_resolved_digits(const rd_change *change) {
+  return rd_digits_of_partials(change->nominal_from, 0,
+                               change->from->partial_count - change->to->partial_count);
 }
 
 int64_t rd_step_cost(redist_step_kind kind, const rd_change *change) {
@@ -125,8 +125,8 @@ int64_t rd_step_cost(redist_step_kind kind, const rd_change *change) {
 int64_t rd_step_messages(redist_step_kind kind, const rd_change *change) {
   if (!rd_step_reduces(kind))
     return change->traffic.messages;
-  rd_spans group = rd_resolved_spans(change);
-  return (rd_spans_product(&group) - 1) * (kind == REDIST_STEP_ALL_REDUCE ? 2 : 1);
+  rd_digits group = rd_resolved_digits(change);
+  return (rd_digits_product(&group) - 1) * (kind == REDIST_STEP_ALL_REDUCE ? 2 : 1);
 }
 
 redist_status rd_step_check(redist_arena *arena, redist_step_kind kind, const rd_change *change,

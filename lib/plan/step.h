@@ -32,7 +32,7 @@ redist_status rd_step_check(redist_arena *arena, redist_step_kind kind, const rd
 
 bool rd_step_reduces(redist_step_kind kind);
 /* The parts along which a reduction step combines tiles. */
-rd_spans rd_resolved_spans(const rd_change *change);
+rd_digits rd_resolved_digits(const rd_change *change);
 int64_t rd_step_cost(redist_step_kind kind, const rd_change *change);
 int64_t rd_step_messages(redist_step_kind kind, const rd_change *change);
 

@@ -121,18 +121,18 @@ static const char *move(redist_arena *arena, redist_step_kind kind, const rd_cha
 static const char *reduce_scatter(const rd_change *change) {
   if (!rd_mesh_equal(change->from->mesh, change->to->mesh))
     return "the mesh changes";
-  rd_spans before = rd_spans_unused(change->nominal_from);
-  rd_spans after = rd_spans_unused(change->nominal_to);
-  if (!rd_spans_equal(&before, &after))
+  rd_digits before = rd_digits_unused(change->nominal_from);
+  rd_digits after = rd_digits_unused(change->nominal_to);
+  if (!rd_digits_equal(&before, &after))
     return "the result must be split by the reduced axes, and by no other new axis";
   return holds_result(change) ? NULL : "a result lies outside its group's tile";
 }
 
 /* The position of the group's first member. */
-static int64_t group_of(const rd_spans *resolved, int64_t position) {
+static int64_t group_of(const rd_digits *resolved, int64_t position) {
   for (int i = 0; i < resolved->count; i++) {
-    rd_span span = resolved->items[i];
-    position -= position / span.stride % span.size * span.stride;
+    rd_digit digit = resolved->items[i];
+    position -= position / digit.stride % digit.size * digit.stride;
   }
   return position;
 }
@@ -142,9 +142,9 @@ static const char *reduce(redist_arena *arena, const rd_change *change) {
   if (!change->known)
     return "sizes known only at run time need an all_reduce or a reduce_scatter";
   const redist_mesh *mesh = change->from->mesh, *roots = change->to->mesh;
-  rd_spans resolved = rd_resolved_spans(change);
+  rd_digits resolved = rd_resolved_digits(change);
   int64_t root_count = redist_mesh_size(roots);
-  if (root_count * rd_spans_product(&resolved) != redist_mesh_size(mesh) ||
+  if (root_count * rd_digits_product(&resolved) != redist_mesh_size(mesh) ||
       redist_mesh_span(roots) > redist_mesh_span(mesh))
     return one_each;
   const int32_t *positions = rd_positions(arena, mesh, redist_mesh_span(mesh));

@@ -5,10 +5,11 @@
 #include "plan/overlap.h"
 #include "plan/stacks.h"
 #include "support/checked.h"
+#include "support/tables.h"
 
 /* The runtime lists that many stretches of a cyclic split. Beyond that it repeats their period, or
  * describes each of the longer stretches by a few pieces. */
-enum { LISTED_STRETCHES = 1024, MOST_PERIODS = 512, PIECES_A_STRETCH = 3 };
+enum { MOST_PERIODS = 2 * RD_MOST_BATCHES, PIECES_A_STRETCH = 3 };
 
 static int64_t copies(const redist_layout *layout) {
   int64_t count = redist_mesh_size(layout->mesh);
@@ -39,7 +40,7 @@ static bool is_even_and_filled(const redist_layout *layout) {
 }
 
 static void measure_even(rd_traffic *traffic, const redist_layout *from, const redist_layout *to,
-                         const rd_spans *atoms) {
+                         const rd_digits *atoms) {
   int64_t kept = 1, senders = 1;
   uint32_t from_parts = 0, to_parts = 0;
   traffic->from_tile = traffic->to_tile = 1;
@@ -58,8 +59,8 @@ static void measure_even(rd_traffic *traffic, const redist_layout *from, const r
     from_parts |= rd_stack_mask(&old, old.depth);
     to_parts |= rd_stack_mask(&new, new.depth);
     for (int i = common; i < old.depth; i++)
-      rd_spans_push(i < new.depth ? &traffic->shifted : &traffic->varying,
-                    atoms->items[old.items[i]]);
+      rd_digits_push(i < new.depth ? &traffic->shifted : &traffic->varying,
+                     atoms->items[old.items[i]]);
   }
   if (!traffic->nested)
     kept = 0;
@@ -82,7 +83,7 @@ const int32_t *rd_positions(redist_arena *arena, const redist_mesh *mesh, int ra
 
 typedef struct {
   rd_overlap overlap;
-  rd_spans from, to;
+  rd_digits from, to;
   int64_t old, new, shared; /* For the last rank, whose blocks the next one often has too. */
 } dimension;
 
@@ -92,8 +93,8 @@ static void measure_rank(rd_traffic *traffic, dimension *dims, int dim_count, in
   int64_t receivers = owned, senders = wanted;
   for (dimension *dim = dims; dim < dims + dim_count; dim++) {
     const rd_blocks *have = &dim->overlap.owned, *want = &dim->overlap.wanted;
-    int64_t old = rd_spans_value(&dim->from, rd_max(from_position, 0));
-    int64_t new = rd_spans_value(&dim->to, rd_max(to_position, 0));
+    int64_t old = rd_digits_value(&dim->from, rd_max(from_position, 0));
+    int64_t new = rd_digits_value(&dim->to, rd_max(to_position, 0));
     if (old != dim->old || new != dim->new)
       dim->shared = rd_overlap_cells(&dim->overlap, dim->old = old, dim->new = new);
     owned *= have->cells[old];
@@ -141,7 +142,7 @@ static int64_t count_stretches(const rd_overlap *overlap, const redist_dim *from
     pieces = rd_min(rd_capped_product(coarse / rd_gcd(from->cycle, to->cycle), MOST_PERIODS),
                     PIECES_A_STRETCH * (from->extent / coarse / blocks + 1));
   }
-  return rd_min(count, rd_max(LISTED_STRETCHES, pieces));
+  return rd_min(count, rd_max(RD_MOST_SORTED_STRETCHES, pieces));
 }
 
 static void measure_ranks(redist_arena *arena, rd_traffic *traffic, const redist_layout *from,
@@ -151,8 +152,8 @@ static void measure_ranks(redist_arena *arena, rd_traffic *traffic, const redist
   const int32_t *to_positions = rd_positions(arena, to->mesh, rank_count);
   dimension *dims = RD_NEW(arena, dimension, from->dim_count);
   for (int d = 0; d < from->dim_count; d++) {
-    dims[d] = (dimension){rd_overlap_of(arena, from, to, d), rd_spans_of_dim(from, d),
-                          rd_spans_of_dim(to, d), .old = -1};
+    dims[d] = (dimension){rd_overlap_of(arena, from, to, d), rd_digits_of_dim(from, d),
+                          rd_digits_of_dim(to, d), .old = -1};
     traffic->stretches += count_stretches(&dims[d].overlap, &from->dims[d], &to->dims[d]);
   }
   traffic->keeps_result = traffic->keeps_source = true;
@@ -165,7 +166,7 @@ static void measure_ranks(redist_arena *arena, rd_traffic *traffic, const redist
   traffic->to_tile = rd_largest_tile(to);
   traffic->nested &= traffic->same_ranks;
   traffic->same_parts = traffic->same_ranks && traffic->from_copies == 1 && traffic->to_copies == 1;
-  rd_spans_push(&traffic->varying, (rd_span){1, rank_count});
+  rd_digits_push(&traffic->varying, (rd_digit){1, rank_count});
 }
 
 rd_traffic rd_traffic_between(redist_arena *arena, const redist_layout *from,
@@ -176,7 +177,7 @@ rd_traffic rd_traffic_between(redist_arena *arena, const redist_layout *from,
                         .refines = true,
                         .coarsens = true,
                         .nested = true};
-  rd_spans atoms;
+  rd_digits atoms;
   if (is_even_and_filled(from) && is_even_and_filled(to) && rd_common_atoms(from, to, &atoms)) {
     measure_even(&traffic, from, to, &atoms);
   } else {

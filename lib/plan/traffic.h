@@ -2,7 +2,7 @@
 #ifndef RD_PLAN_TRAFFIC_H
 #define RD_PLAN_TRAFFIC_H
 
-#include "plan/spans.h"
+#include "plan/factors.h"
 
 /* Counts are elements on the busiest rank. Pending reductions are neither moved nor resolved. */
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
 
   /* Where a rank's senders are: they take every value of the digits `varying`, and one other
    * value of the digits `shifted`. */
-  rd_spans varying, shifted;
+  rd_digits varying, shifted;
 } rd_traffic;
 
 /* Needs known sizes and equal shapes. Leaves nothing in the arena. */

@@ -7,6 +7,11 @@
 
 #define RD_INLINE static inline __attribute__((unused))
 
+/* Marks the compiler's functions that generated programs embed. Those define it as `static`. */
+#ifndef RD_PASTED
+#define RD_PASTED
+#endif
+
 /* False on overflow. */
 RD_INLINE bool rd_add(int64_t a, int64_t b, int64_t *sum) {
   return !__builtin_add_overflow(a, b, sum);

@@ -94,6 +94,7 @@ static const char *first_comment(const rd_module *module, const char *compile, i
 static void embed_runtime(rd_module *module, rd_code *code) {
   rd_text_put(&code->text, "#ifndef _GNU_SOURCE\n#define _GNU_SOURCE\n#endif\n"
                            "#define REDIST_API static __attribute__((unused))\n"
+                           "#define RD_PASTED static __attribute__((unused))\n"
                            "#define RT_API static __attribute__((unused))\n\n");
   write_declarations(module, code, false);
   rd_paste_runtime(&code->text, module->parts, shared_header);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "plan/cyclic.h"
+#include "layout/runs.h"
 #include "runtime/route/overlap.h"
 #include "support/checked.h"
 #include "support/map.h"

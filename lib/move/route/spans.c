@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "plan/cyclic.h"
+#include "layout/runs.h"
 #include "redist/layout.h"
 #include "runtime/route/overlap.h"
 #include "support/checked.h"

@@ -22,22 +22,22 @@ redist_status rd_type_check(const redist_layout *type, redist_error *error) {
 }
 
 const redist_layout *rd_type_with(redist_arena *arena, const redist_layout *type, int dim,
-                                  const rd_spans *spans) {
+                                  const rd_digits *digits) {
   redist_dim *dims;
   const redist_layout *result = rd_layout_edit(arena, type, &dims);
-  dims[dim] = rd_spans_dim(arena, type->mesh, spans, dims[dim].extent);
+  dims[dim] = rd_digits_dim(arena, type->mesh, digits, dims[dim].extent);
   return result;
 }
 
-rd_spans rd_type_spans(redist_arena *arena, const redist_layout *type, int dim) {
-  rd_spans spans = rd_spans_of_dim(type, dim);
-  return rd_spans_of_dim(rd_type_with(arena, type, dim, &spans), dim);
+rd_digits rd_type_digits(redist_arena *arena, const redist_layout *type, int dim) {
+  rd_digits digits = rd_digits_of_dim(type, dim);
+  return rd_digits_of_dim(rd_type_with(arena, type, dim, &digits), dim);
 }
 
 bool rd_types_equal(redist_arena *arena, const redist_layout *a, const redist_layout *b) {
   for (int d = 0; d < a->dim_count; d++) {
-    rd_spans left = rd_type_spans(arena, a, d), right = rd_type_spans(arena, b, d);
-    if (!rd_spans_equal(&left, &right))
+    rd_digits left = rd_type_digits(arena, a, d), right = rd_type_digits(arena, b, d);
+    if (!rd_digits_equal(&left, &right))
       return false;
   }
   return true;
@@ -45,8 +45,8 @@ bool rd_types_equal(redist_arena *arena, const redist_layout *a, const redist_la
 
 redist_collective rd_collective_of(redist_arena *arena, const redist_mesh *mesh,
                                    redist_collective_kind kind, int dim, int to_dim,
-                                   const rd_spans *spans) {
-  redist_dim merged = rd_spans_dim(arena, mesh, spans, 0);
+                                   const rd_digits *digits) {
+  redist_dim merged = rd_digits_dim(arena, mesh, digits, 0);
   redist_part *parts = RD_NEW(arena, redist_part, merged.part_count);
   for (int i = 0; i < merged.part_count; i++)
     parts[i] = merged.parts[merged.part_count - 1 - i];
@@ -91,14 +91,14 @@ static redist_status remove_axis(redist_arena *arena, const redist_layout **type
     return REDIST_OK;
   }
   /* It may still be the minor end of the last axis, or several parts that are listed apart. */
-  rd_spans spans = rd_type_spans(arena, *type, d), wanted = rd_spans_of_dim(&holder, 0);
-  rd_span *top = &spans.items[spans.count > 0 ? spans.count - 1 : 0], span = wanted.items[0];
-  if (spans.count == 0 || top->stride != span.stride || top->size % span.size != 0)
+  rd_digits digits = rd_type_digits(arena, *type, d), wanted = rd_digits_of_dim(&holder, 0);
+  rd_digit *top = &digits.items[digits.count > 0 ? digits.count - 1 : 0], digit = wanted.items[0];
+  if (digits.count == 0 || top->stride != digit.stride || top->size % digit.size != 0)
     return ILL_TYPED("the most minor axis of dimension %d is %s, not %s", d,
                      rd_part_string(arena, mesh, last), rd_part_string(arena, mesh, part));
-  spans.count--;
-  rd_spans_push(&spans, (rd_span){top->stride * span.size, top->size / span.size});
-  *type = rd_type_with(arena, *type, d, &spans);
+  digits.count--;
+  rd_digits_push(&digits, (rd_digit){top->stride * digit.size, top->size / digit.size});
+  *type = rd_type_with(arena, *type, d, &digits);
   return REDIST_OK;
 }
 

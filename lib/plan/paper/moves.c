@@ -9,40 +9,40 @@ redist_collective_kind rd_move_kind(rd_move move) {
   return move.to == RD_MESH ? REDIST_ALLGATHER : REDIST_ALLTOALL;
 }
 
-/* A free span of the preferred one's size: that one itself if it is free. */
-static rd_span free_span(const redist_layout *type, rd_span preferred) {
-  rd_spans unused = rd_spans_unused(type);
-  rd_span found = {0};
+/* A free digit of the preferred one's size: that one itself if it is free. */
+static rd_digit free_digit(const redist_layout *type, rd_digit preferred) {
+  rd_digits unused = rd_digits_unused(type);
+  rd_digit found = {0};
   for (int i = unused.count - 1; i >= 0; i--) {
-    rd_span span = unused.items[i];
-    if (rd_span_contains(span, preferred))
+    rd_digit digit = unused.items[i];
+    if (rd_digit_contains(digit, preferred))
       return preferred;
-    if (span.size % preferred.size == 0)
-      found = (rd_span){span.stride * (span.size / preferred.size), preferred.size};
+    if (digit.size % preferred.size == 0)
+      found = (rd_digit){digit.stride * (digit.size / preferred.size), preferred.size};
   }
   return found;
 }
 
-static const redist_layout *with_span(redist_arena *arena, const redist_layout *type, int dim,
-                                      rd_span span) {
-  rd_spans spans = rd_spans_of_dim(type, dim);
-  rd_spans_push(&spans, span);
-  return rd_type_with(arena, type, dim, &spans);
+static const redist_layout *with_digit(redist_arena *arena, const redist_layout *type, int dim,
+                                       rd_digit digit) {
+  rd_digits digits = rd_digits_of_dim(type, dim);
+  rd_digits_push(&digits, digit);
+  return rd_type_with(arena, type, dim, &digits);
 }
 
 /* Takes the most minor factor of that prime out of a dimension. Sets *buried if it was not on
  * top. */
 static const redist_layout *without_prime(redist_arena *arena, const redist_layout *type, int dim,
-                                          rd_span *taken, bool *buried) {
-  rd_spans spans = rd_type_spans(arena, type, dim), rest = {0};
-  int at = spans.count - 1;
-  while (spans.items[at].size % taken->size != 0)
+                                          rd_digit *taken, bool *buried) {
+  rd_digits digits = rd_type_digits(arena, type, dim), rest = {0};
+  int at = digits.count - 1;
+  while (digits.items[at].size % taken->size != 0)
     at--;
-  *buried |= at != spans.count - 1;
-  taken->stride = spans.items[at].stride;
-  spans.items[at] = (rd_span){taken->stride * taken->size, spans.items[at].size / taken->size};
-  for (int i = 0; i < spans.count; i++)
-    rd_spans_push(&rest, spans.items[i]);
+  *buried |= at != digits.count - 1;
+  taken->stride = digits.items[at].stride;
+  digits.items[at] = (rd_digit){taken->stride * taken->size, digits.items[at].size / taken->size};
+  for (int i = 0; i < digits.count; i++)
+    rd_digits_push(&rest, digits.items[i]);
   return rd_type_with(arena, type, dim, &rest);
 }
 
@@ -51,18 +51,18 @@ static const redist_layout *without_prime(redist_arena *arena, const redist_layo
 static const redist_layout *uncover(redist_arena *arena, rd_chain *chain, const redist_layout *type,
                                     const rd_move *moves, int count) {
   const redist_layout *uncovered = type;
-  rd_spans taken = {0};
+  rd_digits taken = {0};
   bool buried = false;
   for (const rd_move *move = moves;
        move < moves + count && move->from == moves->from && move->to != RD_MESH; move++) {
-    rd_span span = move->span;
-    uncovered = without_prime(arena, uncovered, move->from, &span, &buried);
-    rd_spans_push(&taken, span);
+    rd_digit digit = move->digit;
+    uncovered = without_prime(arena, uncovered, move->from, &digit, &buried);
+    rd_digits_push(&taken, digit);
   }
   if (!buried)
     return type;
   while (taken.count > 0)
-    uncovered = with_span(arena, uncovered, moves->from, taken.items[--taken.count]);
+    uncovered = with_digit(arena, uncovered, moves->from, taken.items[--taken.count]);
   RD_PUSH(arena, chain, (rd_typed_move){permute, uncovered});
   return uncovered;
 }
@@ -74,11 +74,11 @@ static const redist_layout *add_forward(redist_arena *arena, rd_chain *chain,
   rd_move move = moves[0];
   bool buried = false;
   if (move.from == RD_MESH)
-    move.span = free_span(type, move.span);
+    move.digit = free_digit(type, move.digit);
   else
-    type = without_prime(arena, uncover(arena, chain, type, moves, count), move.from, &move.span,
+    type = without_prime(arena, uncover(arena, chain, type, moves, count), move.from, &move.digit,
                          &buried);
-  type = with_span(arena, type, move.to, move.span);
+  type = with_digit(arena, type, move.to, move.digit);
   RD_PUSH(arena, chain, (rd_typed_move){move, type});
   return type;
 }
@@ -93,8 +93,8 @@ void rd_chain_realize(redist_arena *arena, rd_chain *chain, const redist_layout 
   rd_typed_move *gathers = RD_NEW(arena, rd_typed_move, count);
   for (int i = count - 1; i >= first_gather; i--) {
     gathers[i] = (rd_typed_move){moves[i], to};
-    gathers[i].move.span = free_span(to, moves[i].span);
-    to = with_span(arena, to, moves[i].from, gathers[i].move.span);
+    gathers[i].move.digit = free_digit(to, moves[i].digit);
+    to = with_digit(arena, to, moves[i].from, gathers[i].move.digit);
   }
   if (!rd_types_equal(arena, from, to))
     RD_PUSH(arena, chain, (rd_typed_move){permute, to});
@@ -103,17 +103,17 @@ void rd_chain_realize(redist_arena *arena, rd_chain *chain, const redist_layout 
 }
 
 bool rd_type_suffix(const redist_layout *longer, const redist_layout *shorter, int dim,
-                    rd_spans *suffix) {
-  rd_spans spans = rd_spans_of_dim(longer, dim);
+                    rd_digits *suffix) {
+  rd_digits digits = rd_digits_of_dim(longer, dim);
   int64_t skipped = redist_block_count(shorter, dim);
-  *suffix = (rd_spans){0};
-  for (int i = 0; i < spans.count; i++) {
-    rd_span span = spans.items[i];
-    int64_t dropped = skipped < span.size ? skipped : span.size;
-    if (skipped % dropped != 0 || span.size % dropped != 0)
+  *suffix = (rd_digits){0};
+  for (int i = 0; i < digits.count; i++) {
+    rd_digit digit = digits.items[i];
+    int64_t dropped = skipped < digit.size ? skipped : digit.size;
+    if (skipped % dropped != 0 || digit.size % dropped != 0)
       return false;
     skipped /= dropped;
-    rd_spans_push(suffix, (rd_span){span.stride, (int32_t)(span.size / dropped)});
+    rd_digits_push(suffix, (rd_digit){digit.stride, (int32_t)(digit.size / dropped)});
   }
   return true;
 }
@@ -128,12 +128,12 @@ static bool as_one(redist_arena *arena, rd_move move, const redist_layout *from,
   }
   bool slices = kind == REDIST_DYNSLICE;
   int dim = slices ? move.to : move.from;
-  rd_spans spans;
+  rd_digits digits;
   const redist_layout *result;
-  if (!rd_type_suffix(slices ? to : from, slices ? from : to, dim, &spans))
+  if (!rd_type_suffix(slices ? to : from, slices ? from : to, dim, &digits))
     return false;
-  *collective =
-      rd_collective_of(arena, from->mesh, kind, dim, kind == REDIST_ALLTOALL ? move.to : 0, &spans);
+  *collective = rd_collective_of(arena, from->mesh, kind, dim,
+                                 kind == REDIST_ALLTOALL ? move.to : 0, &digits);
   return rd_collective_apply(arena, from, collective, &result, NULL) == REDIST_OK &&
          rd_types_equal(arena, result, to);
 }

@@ -12,7 +12,7 @@ enum { RD_MESH = -1 };
  * returns it there. A permute has RD_MESH for both. */
 typedef struct {
   int from, to;
-  rd_span span; /* Its size is the prime. Its place is only a preference. */
+  rd_digit digit; /* Its size is the prime. Its place is only a preference. */
 } rd_move;
 
 /* A well-typed move, and the type after it. */
@@ -30,10 +30,10 @@ redist_collective_kind rd_move_kind(rd_move move);
 void rd_chain_realize(redist_arena *arena, rd_chain *chain, const redist_layout *from,
                       const rd_move *moves, int count, const redist_layout *to);
 
-/* The spans that a dimension of `longer` has beyond the blocks of `shorter`. False if it cannot be
+/* The digits that a dimension of `longer` has beyond the blocks of `shorter`. False if it cannot be
  * cut there. */
 bool rd_type_suffix(const redist_layout *longer, const redist_layout *shorter, int dim,
-                    rd_spans *suffix);
+                    rd_digits *suffix);
 
 /* The normal form of gathering all of one type and then slicing the other out. */
 redist_sequence rd_normal_form_between(redist_arena *arena, const redist_layout *from,

@@ -24,13 +24,13 @@ static int phase_of(redist_collective_kind kind) {
 }
 
 static bool fuse(rd_move first, rd_move second, rd_move *fused) {
-  if (first.span.size != second.span.size)
+  if (first.digit.size != second.digit.size)
     return false;
   if (first.to == second.from && first.from != RD_MESH && second.to != RD_MESH)
-    *fused = (rd_move){first.from, second.to, first.span};
+    *fused = (rd_move){first.from, second.to, first.digit};
   else if (first.from == second.to &&
            phase_of(rd_move_kind(first)) > phase_of(rd_move_kind(second)))
-    *fused = (rd_move){second.from, first.to, second.span};
+    *fused = (rd_move){second.from, first.to, second.digit};
   else
     return false;
   return true;
@@ -67,20 +67,20 @@ static redist_sequence normalize_moves(redist_arena *arena, const redist_layout 
   return rd_chain_sequence(arena, from, &chain);
 }
 
-static void add_moves(redist_arena *arena, move_list *moves, int from, int to, rd_spans spans) {
-  rd_spans_cut_to_primes(&spans);
-  for (int i = 0; i < spans.count; i++)
+static void add_moves(redist_arena *arena, move_list *moves, int from, int to, rd_digits digits) {
+  rd_digits_cut_to_primes(&digits);
+  for (int i = 0; i < digits.count; i++)
     RD_PUSH(arena, moves,
-            (rd_move){from, to, spans.items[from == RD_MESH ? i : spans.count - 1 - i]});
+            (rd_move){from, to, digits.items[from == RD_MESH ? i : digits.count - 1 - i]});
 }
 
 redist_sequence rd_normal_form_between(redist_arena *arena, const redist_layout *from,
                                        const redist_layout *to) {
   move_list moves = {0};
   for (int d = from->dim_count - 1; d >= 0; d--)
-    add_moves(arena, &moves, d, RD_MESH, rd_spans_of_dim(from, d));
+    add_moves(arena, &moves, d, RD_MESH, rd_digits_of_dim(from, d));
   for (int d = 0; d < to->dim_count; d++)
-    add_moves(arena, &moves, RD_MESH, d, rd_spans_of_dim(to, d));
+    add_moves(arena, &moves, RD_MESH, d, rd_digits_of_dim(to, d));
   return normalize_moves(arena, from, moves, to);
 }
 
@@ -89,13 +89,13 @@ static void add_collective(redist_arena *arena, move_list *moves, const redist_c
   if (step->kind == REDIST_ALLPERMUTE)
     return;
   bool slices = step->kind == REDIST_DYNSLICE;
-  rd_spans spans;
+  rd_digits digits;
   const redist_layout *longer = slices ? after : before;
-  rd_spans merged = rd_type_spans(arena, longer, step->dim);
+  rd_digits merged = rd_type_digits(arena, longer, step->dim);
   rd_type_suffix(rd_type_with(arena, longer, step->dim, &merged), slices ? before : after,
-                 step->dim, &spans);
+                 step->dim, &digits);
   int target = step->kind == REDIST_ALLTOALL ? step->to_dim : RD_MESH;
-  add_moves(arena, moves, slices ? RD_MESH : step->dim, slices ? step->dim : target, spans);
+  add_moves(arena, moves, slices ? RD_MESH : step->dim, slices ? step->dim : target, digits);
 }
 
 static bool is_normal(redist_sequence sequence) {

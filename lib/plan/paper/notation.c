@@ -20,7 +20,7 @@ const char *rd_collective_name(redist_collective_kind kind) {
 }
 
 static void scan_axis(rd_scanner *scanner, const redist_mesh *mesh, part_list *parts) {
-  if (parts->count == REDIST_MAX_AXES + RD_MAX_SPANS)
+  if (parts->count == REDIST_MAX_AXES + RD_MAX_DIGITS)
     rd_scan_fail(scanner, rd_scan_offset(scanner), REDIST_LIMIT, "too many axes");
   RD_PUSH(scanner->arena, parts, rd_scan_part(scanner, mesh));
 }

@@ -155,7 +155,7 @@ static void add_permutes(search *state, const node *at, rd_state *next, int firs
     return;
   }
   int count = rd_state_start(next, next->dims[first] + 1) - first;
-  int32_t labels[RD_MAX_SPANS];
+  int32_t labels[RD_MAX_DIGITS];
   for (int i = 0; i < count; i++) {
     int32_t label = rd_wildcard_for(&state->graph, at->state.labels[first + i]);
     int k = i;
@@ -229,11 +229,11 @@ static search search_for(redist_arena *arena, const redist_layout *from, const r
 /* Replaces *sequence by the cheapest, and says whether the search was complete. */
 static bool improve(search *state, const redist_layout *from, const redist_layout *to,
                     redist_sequence *sequence) {
-  rd_spans whole;
+  rd_digits whole;
   if (!rd_common_atoms(from, to, &whole))
     return false;
-  rd_spans primes = whole;
-  rd_spans_cut_to_primes(&primes);
+  rd_digits primes = whole;
+  rd_digits_cut_to_primes(&primes);
   do {
     state->graph = rd_graph_of(from, to, &primes);
     const node *goal = find_path(state);
@@ -241,7 +241,7 @@ static bool improve(search *state, const redist_layout *from, const redist_layou
       *sequence = sequence_of(state->arena, &state->graph, goal);
       state->to_beat = goal->cost;
     }
-  } while (!out_of_budget(state) && rd_spans_next_factoring(&primes, &whole));
+  } while (!out_of_budget(state) && rd_digits_next_factoring(&primes, &whole));
   return !out_of_budget(state) && !rd_divides_mixed_axis(from) && !rd_divides_mixed_axis(to);
 }
 

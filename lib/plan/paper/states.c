@@ -5,7 +5,7 @@
 
 #include "plan/stacks.h"
 
-static rd_state state_of(const redist_layout *type, const rd_spans *atoms) {
+static rd_state state_of(const redist_layout *type, const rd_digits *atoms) {
   rd_state state = {0};
   for (int dim = 0; dim < type->dim_count; dim++) {
     rd_stack stack = rd_stack_of_dim(atoms, type, dim);
@@ -23,7 +23,7 @@ static uint32_t named_atoms(const rd_state *state) {
   return mask;
 }
 
-rd_graph rd_graph_of(const redist_layout *from, const redist_layout *to, const rd_spans *atoms) {
+rd_graph rd_graph_of(const redist_layout *from, const redist_layout *to, const rd_digits *atoms) {
   rd_graph graph = {from, *atoms, state_of(from, atoms), state_of(to, atoms), 0};
   graph.free_atoms = ~named_atoms(&graph.start);
   return graph;
@@ -119,10 +119,10 @@ const redist_layout *rd_state_type(redist_arena *arena, const rd_graph *graph,
                                    const rd_state *named) {
   const redist_layout *type = graph->from;
   for (int dim = 0; dim < type->dim_count; dim++) {
-    rd_spans spans = {0};
+    rd_digits digits = {0};
     for (int i = rd_state_start(named, dim); i < rd_state_start(named, dim + 1); i++)
-      rd_spans_push(&spans, graph->atoms.items[named->labels[i]]);
-    type = rd_type_with(arena, type, dim, &spans);
+      rd_digits_push(&digits, graph->atoms.items[named->labels[i]]);
+    type = rd_type_with(arena, type, dim, &digits);
   }
   return type;
 }

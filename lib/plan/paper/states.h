@@ -12,20 +12,20 @@ enum { RD_WILDCARD = 32 };
 /* Has no padding and a zeroed tail, so that it can be a map's key. */
 typedef struct {
   uint8_t count;
-  uint8_t permuted;           /* Wildcards stand for any atom, not just those free at the start. */
-  uint8_t dims[RD_MAX_SPANS]; /* Ascending. */
-  uint8_t labels[RD_MAX_SPANS]; /* Major to minor within a dimension. */
+  uint8_t permuted;            /* Wildcards stand for any atom, not just those free at the start. */
+  uint8_t dims[RD_MAX_DIGITS]; /* Ascending. */
+  uint8_t labels[RD_MAX_DIGITS]; /* Major to minor within a dimension. */
 } rd_state;
 
 typedef struct {
   const redist_layout *from;
-  rd_spans atoms;
+  rd_digits atoms;
   rd_state start, goal;
   uint32_t free_atoms; /* Those that the start does not use. */
 } rd_graph;
 
 /* Both types must be made of the prime atoms. */
-rd_graph rd_graph_of(const redist_layout *from, const redist_layout *to, const rd_spans *atoms);
+rd_graph rd_graph_of(const redist_layout *from, const redist_layout *to, const rd_digits *atoms);
 
 int32_t rd_label_size(const rd_graph *graph, uint8_t label);
 uint8_t rd_wildcard_for(const rd_graph *graph, uint8_t label);

@@ -2,7 +2,7 @@
 #ifndef RD_PLAN_PAPER_TYPES_H
 #define RD_PLAN_PAPER_TYPES_H
 
-#include "plan/spans.h"
+#include "plan/factors.h"
 #include "redist/paper.h"
 
 typedef RD_VECTOR(redist_collective) rd_collectives;
@@ -16,17 +16,17 @@ const char *rd_collective_name(redist_collective_kind kind);
 redist_status rd_collective_apply(redist_arena *arena, const redist_layout *type,
                                   const redist_collective *collective, const redist_layout **result,
                                   redist_error *error);
-/* A dynslice, allgather or alltoall of these spans. */
+/* A dynslice, allgather or alltoall of these digits. */
 redist_collective rd_collective_of(redist_arena *arena, const redist_mesh *mesh,
                                    redist_collective_kind kind, int dim, int to_dim,
-                                   const rd_spans *spans);
+                                   const rd_digits *digits);
 
-/* The type with one dimension split by other spans. */
+/* The type with one dimension split by other digits. */
 const redist_layout *rd_type_with(redist_arena *arena, const redist_layout *type, int dim,
-                                  const rd_spans *spans);
-/* The spans of a dimension, with neighbours in an axis merged. */
-rd_spans rd_type_spans(redist_arena *arena, const redist_layout *type, int dim);
-/* Whether two types of one shape on one mesh are split by the same spans. */
+                                  const rd_digits *digits);
+/* The digits of a dimension, with neighbours in an axis merged. */
+rd_digits rd_type_digits(redist_arena *arena, const redist_layout *type, int dim);
+/* Whether two types of one shape on one mesh are split by the same digits. */
 bool rd_types_equal(redist_arena *arena, const redist_layout *a, const redist_layout *b);
 
 #endif

@@ -63,7 +63,7 @@ static const rd_route *through_one_replica(const rd_planner *planner, const rd_r
   if (!change->known || rd_layout_overlaps(change->to) || traffic->to_copies == 1 ||
       traffic->sent <= traffic->received)
     return NULL;
-  rd_spans replicas = rd_spans_unused(change->to);
+  rd_digits replicas = rd_digits_unused(change->to);
   const redist_layout *single = rd_layout_on_roots(planner->arena, change->to, &replicas,
                                                    redist_mesh_rank(change->from->mesh, 0));
   if (!single)

@@ -50,7 +50,7 @@ static int64_t nominal_tile(redist_arena *arena, const redist_layout *layout) {
 
 /* False if the tile has no room for the split. */
 static bool try_reduce_scatter(rd_planner *planner, const rd_route *route,
-                               const redist_layout *reduced, rd_spans group) {
+                               const redist_layout *reduced, rd_digits group) {
   redist_arena *arena = planner->arena;
   const redist_layout *split = rd_split_toward(arena, reduced, planner->to, &group);
   split = rd_split_evenly(arena, split, planner->to, &group);
@@ -63,7 +63,7 @@ static bool try_reduce_scatter(rd_planner *planner, const rd_route *route,
 }
 
 static void try_reduce(rd_planner *planner, const rd_route *route, const redist_layout *reduced,
-                       const rd_spans *group) {
+                       const rd_digits *group) {
   if (!route->known || !rd_layout_is_static(planner->to) ||
       rd_same_order(reduced->mesh, planner->to->mesh))
     return;
@@ -81,7 +81,7 @@ static void resolve_run(rd_planner *planner, const rd_route *route) {
   const redist_layout *layout = route->step.layout;
   int resolved = rd_partials_leading_run(layout, unresolved(planner, layout));
   const redist_layout *reduced = without_leading(planner->arena, layout, resolved);
-  rd_spans group = rd_spans_of_partials(rd_layout_nominal(planner->arena, layout), 0, resolved);
+  rd_digits group = rd_digits_of_partials(rd_layout_nominal(planner->arena, layout), 0, resolved);
   bool weighed = is_worth_weighing(planner, layout);
   if (!weighed && try_reduce_scatter(planner, route, reduced, group))
     return;
@@ -109,7 +109,7 @@ static void resolve_rest(rd_planner *planner, const rd_route *route) {
     rd_plan_move(planner, route);
     return;
   }
-  rd_spans unused = rd_spans_unused(rd_layout_nominal(planner->arena, layout));
+  rd_digits unused = rd_digits_unused(rd_layout_nominal(planner->arena, layout));
   const redist_layout *nearer = rd_split_toward(planner->arena, layout, planner->to, &unused);
   const redist_layout *smallest = rd_split_evenly(planner->arena, nearer, planner->to, &unused);
   bool weighed = is_worth_weighing(planner, layout);

@@ -103,9 +103,9 @@ static int64_t workspace_bytes(const rd_planner *planner, const rd_route *route)
 
 /* A pending reduction has to bring in at least one other contribution to each element. */
 static int64_t floor_of(redist_arena *arena, const rd_route *route, const redist_plan *plan) {
-  rd_spans before = rd_spans_of_partials(plan->from, 0, plan->from->partial_count);
-  rd_spans after = rd_spans_of_partials(plan->to, 0, plan->to->partial_count);
-  if (rd_spans_product(&before) > rd_spans_product(&after))
+  rd_digits before = rd_digits_of_partials(plan->from, 0, plan->from->partial_count);
+  rd_digits after = rd_digits_of_partials(plan->to, 0, plan->to->partial_count);
+  if (rd_digits_product(&before) > rd_digits_product(&after))
     return rd_largest_tile(plan->to);
   return route->step_count <= 1 ? route->lacking
                                 : rd_traffic_between(arena, plan->from, plan->to).received;

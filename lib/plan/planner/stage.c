@@ -12,7 +12,7 @@ enum { MIN_STAGED_GROUP = 8 };
 /* A layout on its way to `goal`, with its stacks in prime atoms. */
 typedef struct {
   const redist_layout *start, *goal;
-  rd_spans atoms;
+  rd_digits atoms;
   rd_stack stacks[REDIST_MAX_DIMS];
   int64_t counts[REDIST_MAX_DIMS];
 } progress;
@@ -21,7 +21,7 @@ static bool begin(progress *at, const redist_layout *from, const redist_layout *
   *at = (progress){.start = from, .goal = to};
   if (!rd_common_atoms(from, to, &at->atoms))
     return false;
-  rd_spans_cut_to_primes(&at->atoms);
+  rd_digits_cut_to_primes(&at->atoms);
   for (int d = 0; d < from->dim_count; d++) {
     at->stacks[d] = rd_stack_of_dim(&at->atoms, from, d);
     at->counts[d] = redist_block_count(from, d);
@@ -53,9 +53,9 @@ static const redist_layout *layout_of(redist_arena *arena, const progress *at) {
   redist_dim *dims;
   const redist_layout *layout = rd_layout_edit(arena, at->start, &dims);
   for (int d = 0; d < layout->dim_count; d++) {
-    rd_spans spans = rd_stack_spans(&at->stacks[d], &at->atoms);
+    rd_digits digits = rd_stack_digits(&at->stacks[d], &at->atoms);
     if (rd_dim_is_even(at->start, d))
-      dims[d] = rd_spans_dim(arena, layout->mesh, &spans, dims[d].extent);
+      dims[d] = rd_digits_dim(arena, layout->mesh, &digits, dims[d].extent);
   }
   return layout;
 }

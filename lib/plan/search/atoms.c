@@ -2,8 +2,8 @@
 #include "plan/search/outline.h"
 
 typedef struct {
-  const rd_spans *atoms;
-  uint16_t busy[RD_MAX_SPANS];
+  const rd_digits *atoms;
+  uint16_t busy[RD_MAX_DIGITS];
   rd_seat *open[RD_MAX_SEATS]; /* The longest-lived first. */
   int open_count;
 } colouring;
@@ -48,7 +48,7 @@ static void add_open(colouring *state, rd_seat *seat) {
   state->open[at] = seat;
 }
 
-/* Seats that all span some stages need as many atoms that are free throughout them. This finds
+/* Seats that all digit some stages need as many atoms that are free throughout them. This finds
  * most failures without backtracking. */
 static bool has_enough_atoms(const colouring *state, const rd_seat *seat) {
   int spare = 0;
@@ -59,7 +59,7 @@ static bool has_enough_atoms(const colouring *state, const rd_seat *seat) {
   return spare >= 0;
 }
 
-bool rd_choose_atoms(const rd_spans *atoms, const uint16_t *reserved, rd_seat *seats, int count) {
+bool rd_choose_atoms(const rd_digits *atoms, const uint16_t *reserved, rd_seat *seats, int count) {
   colouring state = {.atoms = atoms};
   for (rd_seat *seat = seats; seat < seats + count; seat++) {
     if (seat->atom < 0)

@@ -11,7 +11,7 @@ enum { PART_WORK = 16 };
 
 /* Neighbouring parts of one axis are always merged. */
 typedef struct {
-  rd_spans spans;
+  rd_digits digits;
   int64_t count;
 } stack;
 
@@ -31,32 +31,33 @@ typedef struct {
   nodes *found;
 } lister;
 
-static bool continues(const redist_mesh *mesh, const rd_spans *spans, rd_span next) {
-  return spans->count > 0 && spans->items[spans->count - 1].stride == rd_span_top(next) &&
-         rd_span_part(mesh, spans->items[spans->count - 1]).axis == rd_span_part(mesh, next).axis;
+static bool continues(const redist_mesh *mesh, const rd_digits *digits, rd_digit next) {
+  return digits->count > 0 && digits->items[digits->count - 1].stride == rd_digit_top(next) &&
+         rd_digit_part(mesh, digits->items[digits->count - 1]).axis ==
+             rd_digit_part(mesh, next).axis;
 }
 
-static void list_layouts(lister *all, int dim, const stack *pile, const rd_spans *unused,
+static void list_layouts(lister *all, int dim, const stack *pile, const rd_digits *unused,
                          int64_t volume);
 
-/* Pushes a part of the unused span `index`. */
-static void list_with(lister *all, int dim, const stack *pile, rd_spans unused, int index,
-                      rd_span part, int64_t volume) {
-  if (continues(all->problem->from.layout->mesh, &pile->spans, part))
+/* Pushes a part of the unused digit `index`. */
+static void list_with(lister *all, int dim, const stack *pile, rd_digits unused, int index,
+                      rd_digit part, int64_t volume) {
+  if (continues(all->problem->from.layout->mesh, &pile->digits, part))
     return;
   *all->budget -= PART_WORK;
   stack *higher = RD_COPY(all->arena, stack, pile, 1);
-  rd_spans_push(&higher->spans, part);
+  rd_digits_push(&higher->digits, part);
   higher->count *= part.size;
-  rd_span whole = unused.items[index];
+  rd_digit whole = unused.items[index];
   unused.items[index] = unused.items[--unused.count];
-  rd_spans_push(&unused, (rd_span){(int32_t)rd_span_top(part),
-                                   (int32_t)(rd_span_top(whole) / rd_span_top(part))});
-  rd_spans_push(&unused, (rd_span){whole.stride, part.stride / whole.stride});
+  rd_digits_push(&unused, (rd_digit){(int32_t)rd_digit_top(part),
+                                     (int32_t)(rd_digit_top(whole) / rd_digit_top(part))});
+  rd_digits_push(&unused, (rd_digit){whole.stride, part.stride / whole.stride});
   list_layouts(all, dim, higher, &unused, volume / part.size);
 }
 
-static void list_layouts(lister *all, int dim, const stack *pile, const rd_spans *unused,
+static void list_layouts(lister *all, int dim, const stack *pile, const rd_digits *unused,
                          int64_t volume) {
   if (--*all->budget < 0)
     return;
@@ -70,21 +71,21 @@ static void list_layouts(lister *all, int dim, const stack *pile, const rd_spans
   }
   int64_t room = rd_gcd(all->problem->room[dim] / pile->count, volume);
   for (int i = 0; i < unused->count && room > 1 && *all->budget >= 0; i++) {
-    rd_span whole = unused->items[i];
+    rd_digit whole = unused->items[i];
     int32_t divisors[RD_MAX_DIVISORS];
     int count = rd_list_divisors(whole.size, divisors);
     for (int size = 1; size < count; size++)
       for (int low = 0; low < count && room % divisors[size] == 0 && --*all->budget >= 0; low++)
         if (whole.size / divisors[size] % divisors[low] == 0)
           list_with(all, dim, pile, *unused, i,
-                    (rd_span){whole.stride * divisors[low], divisors[size]}, volume);
+                    (rd_digit){whole.stride * divisors[low], divisors[size]}, volume);
   }
 }
 
 /* Whether each block of `fine` lies in the same rank's block of `coarse`. */
-static bool refines(const rd_spans *fine, const rd_spans *coarse) {
+static bool refines(const rd_digits *fine, const rd_digits *coarse) {
   for (int i = 0; i < coarse->count; i++)
-    if (i == fine->count || rd_span_top(fine->items[i]) != rd_span_top(coarse->items[i]) ||
+    if (i == fine->count || rd_digit_top(fine->items[i]) != rd_digit_top(coarse->items[i]) ||
         fine->items[i].size % coarse->items[i].size != 0 ||
         (i + 1 < coarse->count && fine->items[i].size != coarse->items[i].size))
       return false;
@@ -95,8 +96,8 @@ static bool refines_end(const rd_search_problem *problem, const node *at, const 
   for (int dim = 0; dim < problem->dim_count; dim++) {
     if (end->counts[dim] == 1)
       continue;
-    rd_spans spans = rd_spans_of_dim(end->layout, dim);
-    if (!refines(&at->stacks[dim]->spans, &spans))
+    rd_digits digits = rd_digits_of_dim(end->layout, dim);
+    if (!refines(&at->stacks[dim]->digits, &digits))
       return false;
   }
   return true;
@@ -107,8 +108,8 @@ static bool is_step(redist_step_kind kind, int dim_count, const node *from, cons
     const stack *old = from->stacks[dim], *new = to->stacks[dim];
     if (kind == REDIST_STEP_PERMUTE
             ? old->count != new->count
-            : !(kind != REDIST_STEP_ALL_GATHER && refines(&new->spans, &old->spans)) &&
-                  !(kind != REDIST_STEP_SLICE && refines(&old->spans, &new->spans)))
+            : !(kind != REDIST_STEP_ALL_GATHER && refines(&new->digits, &old->digits)) &&
+                  !(kind != REDIST_STEP_SLICE && refines(&old->digits, &new->digits)))
       return false;
   }
   return true;
@@ -119,7 +120,7 @@ static const redist_layout *layout_of(redist_arena *arena, const rd_end *end, co
   const redist_layout *layout = rd_layout_edit(arena, end->layout, &dims);
   for (int dim = 0; dim < layout->dim_count; dim++)
     if (rd_dim_is_even(end->layout, dim))
-      dims[dim] = rd_spans_dim(arena, layout->mesh, &at->stacks[dim]->spans, dims[dim].extent);
+      dims[dim] = rd_digits_dim(arena, layout->mesh, &at->stacks[dim]->digits, dims[dim].extent);
   return layout;
 }
 

@@ -7,7 +7,7 @@
 
 typedef struct {
   const rd_search_problem *problem; /* Its ends are simplified, and on one mesh. */
-  rd_spans movable;                 /* Whole axes, less what has to stay in place. */
+  rd_digits movable;                /* Whole axes, less what has to stay in place. */
   rd_map by_volume;                 /* The layouts listed so far. */
 } rd_universe;
 

@@ -33,7 +33,7 @@ typedef struct {
   int32_t divisors[RD_MAX_DIVISORS];
   int divisor_count;
   uint32_t from_atoms, to_atoms;
-  uint16_t reserved[RD_MAX_SPANS]; /* The stages in which an end needs each atom. */
+  uint16_t reserved[RD_MAX_DIGITS]; /* The stages in which an end needs each atom. */
   rd_seat seats[RD_MAX_SEATS];
   rd_map dead_ends;
 } filler;
@@ -197,7 +197,7 @@ static void reserve_ends(filler *fill) {
     fill->from_atoms |= rd_stack_mask(from, from->depth);
     fill->to_atoms |= rd_stack_mask(to, to->depth);
   }
-  for (int atom = 0; atom < RD_MAX_SPANS; atom++)
+  for (int atom = 0; atom < RD_MAX_DIGITS; atom++)
     fill->reserved[atom] = (uint16_t)((fill->from_atoms >> atom & 1) | (fill->to_atoms >> atom & 1)
                                                                            << fill->outline->moves);
 }

@@ -100,7 +100,7 @@ int rd_list_seats(const rd_search_problem *problem, const rd_outline *outline, i
   rd_heights heights;
   int start, count = 0, last = rd_segment_end(outline, first);
   segment_heights(problem, outline, dim, first, &heights, &start);
-  rd_seat *stack[RD_MAX_SPANS] = {0};
+  rd_seat *stack[RD_MAX_DIGITS] = {0};
   for (int stage = first; stage <= last; stage++) {
     int at = start + stage - first, depth = 0;
     int32_t before = stage == first ? 1 : heights.items[at - 1];
@@ -119,10 +119,10 @@ int rd_list_seats(const rd_search_problem *problem, const rd_outline *outline, i
   return count;
 }
 
-void rd_end_refine(rd_end *end, const rd_spans *atoms) {
+void rd_end_refine(rd_end *end, const rd_digits *atoms) {
   for (int dim = 0; dim < end->layout->dim_count; dim++) {
-    rd_spans spans = rd_stack_spans(&end->stacks[dim], &end->atoms);
-    end->stacks[dim] = rd_stack_of_spans(atoms, &spans);
+    rd_digits digits = rd_stack_digits(&end->stacks[dim], &end->atoms);
+    end->stacks[dim] = rd_stack_of_digits(atoms, &digits);
   }
   end->atoms = *atoms;
 }

@@ -12,11 +12,11 @@
 #include "plan/stacks.h"
 
 /* A mesh has at most seven different primes, and each needs at most two moves. */
-enum { RD_MAX_STAGES = 16, RD_MAX_SEATS = RD_MAX_STAGES * RD_MAX_SPANS };
+enum { RD_MAX_STAGES = 16, RD_MAX_SEATS = RD_MAX_STAGES * RD_MAX_DIGITS };
 
 typedef struct {
   const redist_layout *layout;
-  rd_spans atoms; /* All that may move. */
+  rd_digits atoms; /* All that may move. */
   rd_stack stacks[REDIST_MAX_DIMS];
   int32_t counts[REDIST_MAX_DIMS], volume;
 } rd_end;
@@ -47,7 +47,7 @@ typedef struct {
  * stack, as if it were pushed before the first stage or popped after the last. */
 typedef struct {
   int count;
-  int32_t items[RD_MAX_STAGES + 2 * RD_MAX_SPANS];
+  int32_t items[RD_MAX_STAGES + 2 * RD_MAX_DIGITS];
 } rd_heights;
 
 /* The heights with which a dimension's first segment starts. */
@@ -71,11 +71,11 @@ int rd_list_seats(const rd_search_problem *problem, const rd_outline *outline, i
                   rd_seat *seats);
 
 /* Replaces an end's atoms by finer ones. */
-void rd_end_refine(rd_end *end, const rd_spans *atoms);
+void rd_end_refine(rd_end *end, const rd_digits *atoms);
 
 /* Gives each open seat an atom of its size that nothing else uses during its stages. `reserved`
  * has, for each atom, further stages in which open seats may not take it; it may be NULL. */
-bool rd_choose_atoms(const rd_spans *atoms, const uint16_t *reserved, rd_seat *seats, int count);
+bool rd_choose_atoms(const rd_digits *atoms, const uint16_t *reserved, rd_seat *seats, int count);
 
 /* Finds the counts for an outline that has its volumes, moves and permutes. Without a permute, both
  * ends need the same prime atoms. Spends *budget, and gives up when that is negative. */

@@ -34,39 +34,39 @@ typedef struct {
 } search;
 
 /* An uneven dimension cannot change, and its parts, like pending reductions, stay in place. */
-static rd_spans fixed_spans(const redist_layout *layout) {
-  rd_spans fixed = rd_spans_of_partials(layout, 0, layout->partial_count);
+static rd_digits fixed_digits(const redist_layout *layout) {
+  rd_digits fixed = rd_digits_of_partials(layout, 0, layout->partial_count);
   for (int dim = 0; dim < layout->dim_count; dim++) {
-    rd_spans spans = rd_spans_of_dim(layout, dim);
-    for (int i = 0; i < spans.count && !rd_dim_is_even(layout, dim); i++)
-      rd_spans_push(&fixed, spans.items[i]);
+    rd_digits digits = rd_digits_of_dim(layout, dim);
+    for (int i = 0; i < digits.count && !rd_dim_is_even(layout, dim); i++)
+      rd_digits_push(&fixed, digits.items[i]);
   }
   return fixed;
 }
 
-static rd_spans movable_spans(const redist_layout *layout, rd_spans atoms) {
-  rd_spans fixed = fixed_spans(layout), movable = {0};
-  rd_spans_cut_along(&atoms, &fixed);
-  rd_stack taken = rd_stack_of_spans(&atoms, &fixed);
+static rd_digits movable_digits(const redist_layout *layout, rd_digits atoms) {
+  rd_digits fixed = fixed_digits(layout), movable = {0};
+  rd_digits_cut_along(&atoms, &fixed);
+  rd_stack taken = rd_stack_of_digits(&atoms, &fixed);
   for (int atom = 0; atom < atoms.count; atom++)
     if (!(rd_stack_mask(&taken, taken.depth) >> atom & 1))
-      rd_spans_push(&movable, atoms.items[atom]);
+      rd_digits_push(&movable, atoms.items[atom]);
   return movable;
 }
 
-static rd_end end_of(const redist_layout *layout, const rd_spans *atoms) {
-  rd_end end = {.layout = layout, .atoms = movable_spans(layout, *atoms), .volume = 1};
+static rd_end end_of(const redist_layout *layout, const rd_digits *atoms) {
+  rd_end end = {.layout = layout, .atoms = movable_digits(layout, *atoms), .volume = 1};
   for (int dim = 0; dim < layout->dim_count; dim++) {
     end.stacks[dim] = rd_stack_of_dim(&end.atoms, layout, dim);
-    rd_spans spans = rd_stack_spans(&end.stacks[dim], &end.atoms);
-    end.volume *= end.counts[dim] = (int32_t)rd_spans_product(&spans);
+    rd_digits digits = rd_stack_digits(&end.stacks[dim], &end.atoms);
+    end.volume *= end.counts[dim] = (int32_t)rd_digits_product(&digits);
   }
   return end;
 }
 
-static bool same_fixed_spans(const redist_layout *from, const redist_layout *to) {
-  rd_spans old = fixed_spans(from), new = fixed_spans(to);
-  return rd_spans_equal(&old, &new) && (old.count == 0 || rd_same_order(from->mesh, to->mesh));
+static bool same_fixed_digits(const redist_layout *from, const redist_layout *to) {
+  rd_digits old = fixed_digits(from), new = fixed_digits(to);
+  return rd_digits_equal(&old, &new) && (old.count == 0 || rd_same_order(from->mesh, to->mesh));
 }
 
 static const char *obstacle_to(const redist_layout *from, const redist_layout *to) {
@@ -80,23 +80,23 @@ static const char *obstacle_to(const redist_layout *from, const redist_layout *t
     if (!(rd_dim_is_even(from, dim) && rd_dim_is_even(to, dim)) &&
         !rd_dims_equivalent(from, dim, to, dim))
       return "a dimension that changes is not split into equal, contiguous blocks";
-  return same_fixed_spans(from, to) ? NULL
-                                    : "an uneven split or a pending reduction changes its axes";
+  return same_fixed_digits(from, to) ? NULL
+                                     : "an uneven split or a pending reduction changes its axes";
 }
 
 /* The order of the primes in an atom that neither end uses does not matter. */
-static void cut_idle_atoms(rd_spans *atoms, const redist_layout *from, const redist_layout *to) {
-  rd_spans old = rd_spans_unused(from), new = rd_spans_unused(to), idle = {0};
-  rd_stack in_old = rd_stack_of_spans(atoms, &old), in_new = rd_stack_of_spans(atoms, &new);
+static void cut_idle_atoms(rd_digits *atoms, const redist_layout *from, const redist_layout *to) {
+  rd_digits old = rd_digits_unused(from), new = rd_digits_unused(to), idle = {0};
+  rd_stack in_old = rd_stack_of_digits(atoms, &old), in_new = rd_stack_of_digits(atoms, &new);
   for (int i = 0; i < in_old.depth; i++)
     if (rd_stack_mask(&in_new, in_new.depth) >> in_old.items[i] & 1)
-      rd_spans_push(&idle, atoms->items[in_old.items[i]]);
-  rd_spans_cut_to_primes(&idle);
-  rd_spans_cut_along(atoms, &idle);
+      rd_digits_push(&idle, atoms->items[in_old.items[i]]);
+  rd_digits_cut_to_primes(&idle);
+  rd_digits_cut_along(atoms, &idle);
 }
 
 static int32_t largest_volume(const rd_search_problem *problem) {
-  int64_t devices = rd_spans_product(&problem->from.atoms), volume = 1;
+  int64_t devices = rd_digits_product(&problem->from.atoms), volume = 1;
   for (int dim = 0; dim < problem->dim_count; dim++)
     volume = rd_gcd(volume * problem->room[dim], devices);
   return (int32_t)volume;
@@ -104,20 +104,20 @@ static int32_t largest_volume(const rd_search_problem *problem) {
 
 static void set_up(search *state, const redist_layout *from, const redist_layout *to) {
   rd_search_problem *problem = &state->problem;
-  rd_spans common, old = rd_spans_of_mesh(from->mesh), new = rd_spans_of_mesh(to->mesh);
-  rd_spans_cut_for(&old, from);
-  rd_spans_cut_for(&new, to);
+  rd_digits common, old = rd_digits_of_mesh(from->mesh), new = rd_digits_of_mesh(to->mesh);
+  rd_digits_cut_for(&old, from);
+  rd_digits_cut_for(&new, to);
   *problem =
       (rd_search_problem){end_of(from, &old), end_of(to, &new), .dim_count = from->dim_count};
   for (int dim = 0; dim < from->dim_count; dim++)
     problem->room[dim] =
         rd_dim_is_even(from, dim)
-            ? (int32_t)rd_gcd(from->dims[dim].extent, rd_spans_product(&problem->from.atoms))
+            ? (int32_t)rd_gcd(from->dims[dim].extent, rd_digits_product(&problem->from.atoms))
             : 1;
   problem->largest = largest_volume(problem);
   state->recuts = rd_divides_mixed_axis(from) || rd_divides_mixed_axis(to);
   state->universe = (rd_universe){
-      problem, movable_spans(from, rd_spans_of_mesh(from->mesh)), {.arena = state->arena}};
+      problem, movable_digits(from, rd_digits_of_mesh(from->mesh)), {.arena = state->arena}};
   state->related = rd_common_atoms(from, to, &common);
   if (state->related) {
     cut_idle_atoms(&common, from, to);
@@ -138,16 +138,16 @@ static bool fill(redist_arena *arena, const rd_search_problem *problem, rd_outli
 /* Without a permute, the order of an axis's primes has to be settled first. */
 static bool fill_each_factoring(search *state, rd_outline *outline, int64_t *budget,
                                 rd_sequence *sequence) {
-  const rd_spans *whole = &state->exact.from.atoms;
-  rd_spans primes = *whole;
-  rd_spans_cut_to_primes(&primes);
+  const rd_digits *whole = &state->exact.from.atoms;
+  rd_digits primes = *whole;
+  rd_digits_cut_to_primes(&primes);
   do {
     rd_search_problem refined = state->exact;
     rd_end_refine(&refined.from, &primes);
     rd_end_refine(&refined.to, &primes);
     if (fill(state->arena, &refined, outline, budget, sequence))
       return true;
-  } while (*budget >= 0 && rd_spans_next_factoring(&primes, whole));
+  } while (*budget >= 0 && rd_digits_next_factoring(&primes, whole));
   return false;
 }
 

@@ -5,19 +5,19 @@
 
 /* Cuts an end's atoms into primes, in the order in which its seats have them. */
 static void refine_for(rd_end *end, const rd_seat *seats, int count, int stage) {
-  rd_spans atoms = end->atoms;
+  rd_digits atoms = end->atoms;
   for (int dim = 0; dim < end->layout->dim_count; dim++) {
-    rd_spans spans = rd_stack_spans(&end->stacks[dim], &end->atoms);
-    rd_span *span = spans.items;
+    rd_digits digits = rd_stack_digits(&end->stacks[dim], &end->atoms);
+    rd_digit *digit = digits.items;
     for (const rd_seat *seat = seats; seat < seats + count; seat++) {
-      if (seat->dim != dim || !(seat->stages >> stage & 1) || span == spans.items + spans.count)
+      if (seat->dim != dim || !(seat->stages >> stage & 1) || digit == digits.items + digits.count)
         continue;
-      span->size /= seat->prime;
-      rd_spans_cut(&atoms, (int64_t)span->stride * span->size);
-      span += span->size == 1;
+      digit->size /= seat->prime;
+      rd_digits_cut(&atoms, (int64_t)digit->stride * digit->size);
+      digit += digit->size == 1;
     }
   }
-  rd_spans_cut_to_primes(&atoms);
+  rd_digits_cut_to_primes(&atoms);
   rd_end_refine(end, &atoms);
 }
 
@@ -34,12 +34,12 @@ static const redist_layout *layout_at(redist_arena *arena, const rd_end *end, co
   redist_dim *dims;
   const redist_layout *layout = rd_layout_edit(arena, end->layout, &dims);
   for (int dim = 0; dim < layout->dim_count; dim++) {
-    rd_spans spans = {0};
+    rd_digits digits = {0};
     for (const rd_seat *seat = seats; seat < seats + count; seat++)
       if (seat->dim == dim && (seat->stages >> stage & 1))
-        rd_spans_push(&spans, end->atoms.items[seat->atom]);
+        rd_digits_push(&digits, end->atoms.items[seat->atom]);
     if (rd_dim_is_even(end->layout, dim))
-      dims[dim] = rd_spans_dim(arena, layout->mesh, &spans, dims[dim].extent);
+      dims[dim] = rd_digits_dim(arena, layout->mesh, &digits, dims[dim].extent);
   }
   return layout;
 }

@@ -5,8 +5,9 @@
 #include <stdint.h>
 
 #include "runtime/base/api.h"
+#include "support/tables.h"
 
-enum { RT_CACHE_LINE = 64, RT_HUGE_PAGE = 2 << 20 };
+enum { RT_CACHE_LINE = RD_CACHE_LINE, RT_HUGE_PAGE = 2 << 20 };
 
 typedef struct {
   void *blocks; /* Each block starts with a pointer to the one before. */

@@ -31,6 +31,17 @@ struct rt_copy {
   rt_copy_part parts[];
 };
 
+/* The compiler counts on these. Each kind of copy has a nest for the element, two for a loop, and
+ * three numbers for a stretch. A link and its copy both have the spans and the pieces. */
+_Static_assert(sizeof(rt_copy) + sizeof(rt_copy_part) + RT_COPY_KINDS * sizeof(rt_nest) <=
+                   RD_COPY_PART_BYTES,
+               "a part");
+_Static_assert(2 * (sizeof(rt_span) + RT_COPY_KINDS * sizeof(rt_nest)) + sizeof(rt_piece) <=
+                   RD_LOOP_BYTES,
+               "a loop");
+_Static_assert(2 * sizeof(rt_piece) + sizeof(int64_t[RT_COPY_KINDS][3]) <= RD_STRETCH_BYTES,
+               "a stretch");
+
 /* The part that holds a byte of the packed order, which becomes relative to that part. */
 static const rt_copy_part *rt_copy_find(const rt_copy *copy, int64_t *byte) {
   const rt_copy_part *part = copy->parts;
@@ -161,7 +172,7 @@ RT_API unsigned rt_copy_hints(int64_t tile_bytes) {
 }
 
 RT_API rt_copy *rt_copy_create(rt_pool *pool, const rt_region *region, unsigned hints) {
-  rt_region ordered[RT_MOST_ORDERED_REGIONS];
+  rt_region ordered[RD_TRANSPOSE_PARTS];
   bool transposes;
   int count = rt_region_order(pool, region, ordered, &transposes);
   rt_copy *copy = rt_pool_allocate(pool, 1, (int64_t)(sizeof *copy + count * sizeof(rt_copy_part)));

@@ -102,7 +102,7 @@ static bool rt_span_keep(rt_pool *pool, rt_span *span, int64_t cell_bytes) {
   /* Long rows of tiny runs do better in the kernels for one length. */
   bool is_tiny =
       span->cells * cell_bytes < RT_TINY_RUN * stretches && stretches >= RT_LONG_ROW * count;
-  bool is_sorted = stretches <= RT_MOST_SORTED_STRETCHES && !is_tiny;
+  bool is_sorted = stretches <= RD_MOST_SORTED_STRETCHES && !is_tiny;
   span->piece_count = is_sorted ? stretches : count;
   rt_piece *pieces = RT_NEW(pool, rt_piece, span->piece_count), *next = pieces;
   if (!pieces)
@@ -119,7 +119,7 @@ static bool rt_span_keep(rt_pool *pool, rt_span *span, int64_t cell_bytes) {
 }
 
 RT_API int rt_region_order(rt_pool *pool, const rt_region *region,
-                           rt_region ordered[RT_MOST_ORDERED_REGIONS], bool *transposes) {
+                           rt_region ordered[RD_TRANSPOSE_PARTS], bool *transposes) {
   int read = rt_fastest_dim(region, RT_FROM), written = rt_fastest_dim(region, RT_TO);
   *transposes = read != written;
   rt_span *spans = RT_NEW(pool, rt_span, region->dim_count);

@@ -12,6 +12,8 @@ RT_API int rt_agree(rt_context *context, int status) {
   return rt_engine_agree(&context->engine, status);
 }
 
+_Static_assert(sizeof(rt_context) <= RD_PLAN_BYTES / 4, "the compiler counts on this");
+
 static int rt_allocate_slots(rt_context *context) {
   const rt_program *program = context->program;
   int64_t *bytes = RT_NEW(&context->pool, int64_t, program->slot_count);

@@ -3,32 +3,16 @@
 #ifndef RT_PLACEMENT_H
 #define RT_PLACEMENT_H
 
-#include "redist/layout.h"
+#include "layout/digits.h"
 #include "runtime/base/pool.h"
 
 typedef struct {
-  int32_t stride, size;
-} rt_digit;
-
-/* A mixed-radix number that some of a position's digits spell, the most major first. Digits of
- * size 1 are left out and neighbours are merged, so equal numbers have equal digits. */
-typedef struct {
-  int64_t range;
-  int digit_count;
-  rt_digit digits[31];
-} rt_number;
-
-RT_API int64_t rt_number_at(const rt_number *number, int64_t position);
-/* What a value of the number adds to a position. */
-RT_API int64_t rt_number_offset(const rt_number *number, int64_t value);
-
-typedef struct {
   const redist_layout *layout;
-  rt_number *blocks;
-  rt_number kept, term, replica;
+  rd_digits *blocks; /* All these digits are joined. */
+  rd_digits kept, term, replica;
   redist_reduction reduction; /* Of the terms. */
-  int span;
-  int *positions; /* By rank, if the mesh lists its devices. */
+  int rank_count;             /* Up to the highest in the mesh. */
+  int *positions;             /* By rank, if the mesh lists its devices. */
 } rt_placement;
 
 /* Fills in both sides, in memory from the pool. RT_ERROR_ARGUMENT if no step leads from the one

@@ -49,7 +49,7 @@ static int64_t rt_tile_pitches(const rt_routing *routing, rt_side side, int rank
     int dim = order ? order[i] : i;
     pitches[dim] = bytes;
     bytes *= redist_block_extent(placement->layout, dim,
-                                 rt_number_at(&placement->blocks[dim], position));
+                                 rd_digits_value(&placement->blocks[dim], position));
   }
   return bytes;
 }
@@ -62,16 +62,16 @@ static int rt_meet(const rt_router *router, rt_pool *scratch, rt_pool *keep, rt_
   rt_side other = side == RT_FROM ? RT_TO : RT_FROM;
   meetings->count = position >= 0;
   for (int d = 0; d < layouts[side]->dim_count && meetings->count > 0; d++) {
-    const rt_number *number = &sides[other].blocks[d];
-    rt_share *shares = RT_NEW(scratch, rt_share, number->range);
+    const rd_digits *number = &sides[other].blocks[d];
+    rt_share *shares = RT_NEW(scratch, rt_share, rd_digits_product(number));
     if (!shares)
       return RT_ERROR_NO_MEMORY;
     int64_t blocks[2], count = 0;
-    blocks[side] = rt_number_at(&sides[side].blocks[d], position);
-    for (blocks[other] = 0; blocks[other] < number->range; blocks[other]++) {
+    blocks[side] = rd_digits_value(&sides[side].blocks[d], position);
+    for (blocks[other] = 0; blocks[other] < rd_digits_product(number); blocks[other]++) {
       RT_TRY(rt_overlap(keep, layouts, d, blocks, &shares[count].span));
       if (shares[count].span.cells > 0)
-        shares[count++].offset = rt_number_offset(number, blocks[other]);
+        shares[count++].offset = rd_digits_offset(number, blocks[other]);
     }
     meetings->shares[d] = shares;
     meetings->share_counts[d] = count;
@@ -98,18 +98,18 @@ static int64_t rt_meeting_at(const rt_meetings *meetings, int dim_count, int64_t
 
 /* A source block's origin is the position of its first replica. */
 static int64_t rt_origin_of(const rt_placement *from, int64_t position) {
-  return position - rt_number_offset(&from->replica, rt_number_at(&from->replica, position));
+  return position - rd_digits_offset(&from->replica, rd_digits_value(&from->replica, position));
 }
 
 static bool rt_suits_turns(const rt_placement *from, const rt_placement *to) {
   /* Ranks that differ only as replicas, or in dimensions that the source does not split, take from
    * the same blocks. */
-  int64_t alike = to->replica.range, source_blocks = from->term.range;
+  int64_t alike = rd_digits_product(&to->replica), source_blocks = rd_digits_product(&from->term);
   for (int d = 0; d < to->layout->dim_count; d++) {
-    alike *= from->blocks[d].range == 1 ? to->blocks[d].range : 1;
-    source_blocks *= from->blocks[d].range;
+    alike *= from->blocks[d].count == 0 ? rd_digits_product(&to->blocks[d]) : 1;
+    source_blocks *= rd_digits_product(&from->blocks[d]);
   }
-  return alike >= RT_MANY_TAKERS * from->replica.range ||
+  return alike >= RT_MANY_TAKERS * rd_digits_product(&from->replica) ||
          source_blocks * redist_mesh_size(to->layout->mesh) > RT_MOST_WEIGHED_PAIRS;
 }
 
@@ -117,14 +117,14 @@ static bool rt_suits_turns(const rt_placement *from, const rt_placement *to) {
  * their blocks are neighbours, or evenly spaced. */
 static int64_t rt_number_among_takers(const rt_router *router, int rank) {
   const rt_placement *from = router->from, *to = router->to;
-  int64_t position = rt_position_of(to, rank), number = rt_number_at(&to->replica, position);
-  int64_t count = to->replica.range;
+  int64_t position = rt_position_of(to, rank), number = rd_digits_value(&to->replica, position);
+  int64_t count = rd_digits_product(&to->replica);
   for (int d = 0; d < to->layout->dim_count; d++) {
-    int64_t met = to->blocks[d].range;
+    int64_t met = rd_digits_product(&to->blocks[d]);
     if (redist_dim_is_contiguous(&from->layout->dims[d]) &&
         redist_dim_is_contiguous(&to->layout->dims[d]))
-      met = rd_ceil_divide(met, from->blocks[d].range);
-    number += count * (rt_number_at(&to->blocks[d], position) % met);
+      met = rd_ceil_divide(met, rd_digits_product(&from->blocks[d]));
+    number += count * (rd_digits_value(&to->blocks[d], position) % met);
     count *= met;
   }
   return number;
@@ -133,7 +133,7 @@ static int64_t rt_number_among_takers(const rt_router *router, int rank) {
 /* The sender of a block to a rank, or -1 if that depends on who else takes from the block. */
 static int rt_obvious_sender(const rt_router *router, int64_t origin, int rank) {
   const rt_placement *from = router->from;
-  if (from->replica.range == 1)
+  if (from->replica.count == 0)
     return redist_mesh_rank(from->layout->mesh, origin);
   int64_t position = rt_position_of(from, rank);
   int64_t own_origin = position < 0 ? -1 : rt_origin_of(from, position);
@@ -141,8 +141,9 @@ static int rt_obvious_sender(const rt_router *router, int64_t origin, int rank) 
     return redist_mesh_rank(from->layout->mesh, origin + position - own_origin);
   if (!router->takes_turns)
     return -1;
-  int64_t replica = rt_turn(rt_number_among_takers(router, rank), from->replica.range);
-  int64_t offset = rt_number_offset(&from->replica, replica);
+  int64_t replica =
+      rt_turn(rt_number_among_takers(router, rank), rd_digits_product(&from->replica));
+  int64_t offset = rd_digits_offset(&from->replica, replica);
   return redist_mesh_rank(from->layout->mesh, origin + offset);
 }
 
@@ -155,8 +156,9 @@ static void rt_spread(const rt_placement *from, int64_t origin, rt_taker *takers
     if (takers[i].sender >= 0)
       continue;
     double middle = (before + (double)takers[i].cells / 2) / total;
-    int64_t replica = (int64_t)(middle * (double)from->replica.range);
-    int64_t offset = rt_number_offset(&from->replica, rd_min(replica, from->replica.range - 1));
+    int64_t replica = (int64_t)(middle * (double)rd_digits_product(&from->replica));
+    int64_t offset =
+        rd_digits_offset(&from->replica, rd_min(replica, rd_digits_product(&from->replica) - 1));
     takers[i].sender = redist_mesh_rank(from->layout->mesh, origin + offset);
     before += (double)takers[i].cells;
   }
@@ -166,16 +168,16 @@ static void rt_spread(const rt_placement *from, int64_t origin, rt_taker *takers
 static rt_taker *rt_list_takers(const rt_router *router, rt_pool *scratch, int64_t origin,
                                 const rt_meetings *meetings, int64_t *count) {
   const rt_placement *to = router->to;
-  *count = meetings->count * to->replica.range;
+  *count = meetings->count * rd_digits_product(&to->replica);
   rt_taker *takers = RT_NEW(scratch, rt_taker, *count);
   if (!takers)
     return NULL;
-  int64_t kept = rt_number_offset(&to->kept, rt_number_at(&router->from->kept, origin));
+  int64_t kept = rd_digits_offset(&to->kept, rd_digits_value(&router->from->kept, origin));
   for (int64_t i = 0; i < *count; i++) {
     rt_taker *taker = &takers[i];
     taker->meeting = i % meetings->count;
     int64_t position =
-        kept + rt_number_offset(&to->replica, i / meetings->count) +
+        kept + rd_digits_offset(&to->replica, i / meetings->count) +
         rt_meeting_at(meetings, to->layout->dim_count, taker->meeting, NULL, &taker->cells);
     taker->rank = redist_mesh_rank(to->layout->mesh, position);
     taker->sender = rt_obvious_sender(router, origin, taker->rank);
@@ -221,7 +223,7 @@ static rt_link *rt_add_link(const rt_router *router, const rt_meetings *meetings
     spans[d].pitch[RT_FROM] = pitches[RT_FROM][d];
     spans[d].pitch[RT_TO] = pitches[RT_TO][d];
   }
-  unsigned hints = router->from->term.range == 1 ? rt_copy_hints(result_bytes) : 0;
+  unsigned hints = router->from->term.count == 0 ? rt_copy_hints(result_bytes) : 0;
   rt_link *link = rt_link_create(pool, &region, hints);
   if (link)
     rt_transfer_add(routing->task->phases[0], link, router->routing->rank, sender, receiver);
@@ -237,7 +239,7 @@ static int rt_add_sends(const rt_router *router, int64_t origin, const rt_meetin
     rt_link *link = rt_add_link(router, meetings, takers[i].meeting, rank, takers[i].rank);
     if (!link)
       return RT_ERROR_NO_MEMORY;
-    link->term = rt_number_at(&router->from->term, origin);
+    link->term = rd_digits_value(&router->from->term, origin);
   }
   return RT_OK;
 }
@@ -246,10 +248,10 @@ static int rt_add_receives(const rt_router *router, int64_t position, const rt_m
   const rt_placement *from = router->from;
   for (int64_t meeting = 0; meeting < meetings->count; meeting++) {
     int64_t cells, origin = rt_meeting_at(meetings, from->layout->dim_count, meeting, NULL, &cells);
-    origin += rt_number_offset(&from->kept, rt_number_at(&router->to->kept, position));
+    origin += rd_digits_offset(&from->kept, rd_digits_value(&router->to->kept, position));
     const rt_link *previous = NULL;
-    for (int64_t term = 0; term < from->term.range; term++) {
-      int sender = rt_find_sender(router, origin + rt_number_offset(&from->term, term));
+    for (int64_t term = 0; term < rd_digits_product(&from->term); term++) {
+      int sender = rt_find_sender(router, origin + rd_digits_offset(&from->term, term));
       rt_link *link =
           sender < 0 ? NULL : rt_add_link(router, meetings, meeting, sender, router->routing->rank);
       if (!link)
@@ -286,7 +288,7 @@ RT_API int rt_route_links(rt_routing *routing, rt_senders senders) {
   int64_t origin = rt_origin_of(router.from, rd_max(0, positions[RT_FROM]));
   const rt_taker *takers =
       rt_list_takers(&router, routing->scratch, origin, &meetings[RT_FROM], &taker_count);
-  int64_t most[2] = {taker_count, meetings[RT_TO].count * router.from->term.range};
+  int64_t most[2] = {taker_count, meetings[RT_TO].count * rd_digits_product(&router.from->term)};
   routing->task->phases[0] = rt_transfer_create(routing->pool, most, 1);
   if (!takers || !routing->task->phases[0])
     return RT_ERROR_NO_MEMORY;
@@ -297,7 +299,7 @@ RT_API int rt_route_links(rt_routing *routing, rt_senders senders) {
 
 RT_API int rt_route_step(rt_routing *routing, rt_senders senders) {
   RT_TRY(rt_route_place(routing));
-  if (routing->sides[RT_FROM].term.range > 1)
+  if (routing->sides[RT_FROM].term.count > 0)
     return RT_ERROR_ARGUMENT;
   return rt_route_links(routing, senders);
 }

@@ -146,7 +146,7 @@ RT_API int rt_all_reduce_method(rt_routing *routing) {
   flat.ranks = rt_list_terms(routing, &flat.count);
   if (!flat.ranks)
     return RT_ERROR_NO_MEMORY;
-  flat.own = (int)rt_number_at(&from->term, rd_max(0, rt_position_of(from, routing->rank)));
+  flat.own = (int)rd_digits_value(&from->term, rd_max(0, rt_position_of(from, routing->rank)));
   if (flat.count > 2 && routing->bytes > RT_SMALL_REDUCTION_BYTES / flat.count)
     flat.part = rd_max(rd_ceil_divide(flat.cells, flat.count), RT_LEAST_PART_BYTES / size + 1);
   RT_TRY(rt_route_parts(&flat));

@@ -18,7 +18,7 @@ RT_API int rt_reduce_method(rt_routing *routing) {
   const rt_links *local = &routing->task->phases[0]->local;
   if (group->leader != routing->rank) {
     group->misfit |= local->count > 0;
-  } else if (local->count > 0 && group->size == routing->sides[RT_FROM].term.range) {
+  } else if (local->count > 0 && group->size == rd_digits_product(&routing->sides[RT_FROM].term)) {
     group->links[RT_FROM].items[0] = group->links[RT_TO].items[0] = local->items[0];
   } else {
     group->misfit = true;

@@ -3,7 +3,7 @@
 
 RT_API int rt_fold_terms(rt_routing *routing) {
   const rt_placement *from = &routing->sides[RT_FROM];
-  if (from->term.range == 1)
+  if (from->term.count == 0)
     return RT_OK;
   if (routing->order)
     return RT_ERROR_ARGUMENT;
@@ -20,7 +20,7 @@ RT_API int rt_route_reduction(rt_routing *routing) {
 RT_API int *rt_list_terms(rt_routing *routing, int *count) {
   const rt_placement *from = &routing->sides[RT_FROM];
   int64_t position = rt_position_of(from, routing->rank);
-  *count = position < 0 ? 1 : (int)from->term.range;
+  *count = position < 0 ? 1 : (int)rd_digits_product(&from->term);
   int *ranks = RT_NEW(routing->scratch, int, *count);
   for (int term = 0; ranks && term < *count; term++)
     ranks[term] = position < 0 ? routing->rank : rt_term_holder(from, position, term);
@@ -66,7 +66,7 @@ RT_API void rt_propose_mpi_reduction(const rt_routing *routing, rt_group *group,
   bool rounds = element->kind != REDIST_SIGNED && element->kind != REDIST_UNSIGNED;
   group->operation = rt_mpi_operation(element, routing->sides[RT_FROM].reduction);
   group->misfit |= !routing->task->phases[0]->combiners || group->operation == MPI_OP_NULL ||
-                   (rounds && routing->sides[RT_TO].replica.range != copies);
+                   (rounds && rd_digits_product(&routing->sides[RT_TO].replica) != copies);
   group->carries_local = true;
   group->bounded = true; /* MPI allocates buffers of the size of a call. */
 }

@@ -4,6 +4,9 @@
 /* Below this, streaming cannot make up for its fence. */
 enum { RT_LEAST_STREAMED_BYTES = 2 << 10 };
 
+_Static_assert(sizeof(rt_link) + 4 * sizeof(rt_link *) <= RD_LINK_BYTES,
+               "the compiler counts on this");
+
 RT_API rt_link *rt_link_create(rt_pool *pool, const rt_region *region, unsigned hints) {
   rt_link *link = RT_NEW(pool, rt_link, 1);
   if (!link)

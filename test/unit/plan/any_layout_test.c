@@ -1,6 +1,6 @@
 /* Random changes between layouts of every kind, run cell by cell. */
 #include "layout/print.h"
-#include "plan/cyclic.h"
+#include "layout/runs.h"
 #include "plan/options.h"
 #include "plan/planner/estimate.h"
 #include "plan/step.h"

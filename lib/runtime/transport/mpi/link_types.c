@@ -22,7 +22,7 @@ static int64_t rt_table_entries(const rt_region *region) {
   for (const rt_span *span = region->spans; span < region->spans + region->dim_count; span++)
     if (span->piece_count > 1)
       entries +=
-          rd_max(span->piece_count, rd_min(rt_span_stretches(span), RT_MOST_SORTED_STRETCHES));
+          rd_max(span->piece_count, rd_min(rt_span_stretches(span), RD_MOST_SORTED_STRETCHES));
   return entries;
 }
 
@@ -55,7 +55,7 @@ static int rt_describe_chunks(rt_pool *pool, const rt_wire_type *wire, rt_link *
 RT_API int rt_link_make_types(rt_pool *pool, const rt_transfer *transfer, rt_link *link,
                               rt_side side, bool never_packs) {
   rt_pool scratch = {0};
-  rt_region ordered[RT_MOST_ORDERED_REGIONS];
+  rt_region ordered[RD_TRANSPOSE_PARTS];
   bool transposes;
   int status = RT_OK;
   if (rt_region_order(&scratch, &link->region, ordered, &transposes) == 0)

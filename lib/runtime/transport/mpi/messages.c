@@ -9,12 +9,7 @@
 #include "runtime/transport/mpi/signature.h"
 #include "support/checked.h"
 
-enum {
-  RT_LANE_DEPTH = 2,
-  RT_LEAST_LANES = 2,
-  RT_MOST_LANES = 512,
-  RT_STAGED_MESSAGE_BYTES = 1 << 20
-};
+enum { RT_MOST_LANES = 512, RT_STAGED_MESSAGE_BYTES = 1 << 20 };
 
 typedef struct {
   rt_link *link;
@@ -23,6 +18,8 @@ typedef struct {
   char *slots;
   MPI_Request *requests;
 } rt_lane;
+_Static_assert(2 * (sizeof(rt_lane) + RD_LANE_DEPTH * sizeof(MPI_Request)) <= RD_CARRIED_LINK_BYTES,
+               "the compiler counts on this");
 
 typedef struct {
   rt_lane *items[2];
@@ -58,7 +55,7 @@ static int rt_cut_link(rt_pool *pool, rt_transfer *transfer, rt_link *link, rt_s
   }
   link->chunk =
       rt_message_cells(size, rd_min(RT_STAGED_MESSAGE_BYTES,
-                                    network->staging_limit / (RT_LEAST_LANES * RT_LANE_DEPTH)));
+                                    network->staging_limit / (RD_LEAST_LANES * RD_LANE_DEPTH)));
   if (!dense[side] || link->fold) {
     int64_t bytes = rd_min(link->chunk, link->region.cells) * size;
     *slot_bytes = rd_ceil_divide(bytes, RT_CACHE_LINE) * RT_CACHE_LINE;
@@ -102,16 +99,16 @@ static int rt_take_side(rt_pool *pool, rt_transfer *transfer, rt_messages *messa
     own->items[own->count++] = link;
     messages->repeats_peers |= link->term != own->items[0]->term;
   }
-  int64_t room = rd_max(1, network->staging_limit / rd_max(1, RT_LANE_DEPTH * largest));
+  int64_t room = rd_max(1, network->staging_limit / rd_max(1, RD_LANE_DEPTH * largest));
   int count = (int)rd_min(own->count, rd_min(room, RT_MOST_LANES));
   rt_lane *lanes = messages->pipelined.items[side] = RT_NEW(pool, rt_lane, count);
   if (!lanes)
     return RT_ERROR_NO_MEMORY;
   messages->pipelined.counts[side] = count;
   for (int i = 0; i < count; i++)
-    lanes[i] = (rt_lane){.depth = RT_LANE_DEPTH, .slot_bytes = largest};
+    lanes[i] = (rt_lane){.depth = RD_LANE_DEPTH, .slot_bytes = largest};
   int64_t *needed = &transfer->channel->needed_bytes[side];
-  *needed = rd_max(*needed, count * RT_LANE_DEPTH * largest);
+  *needed = rd_max(*needed, count * RD_LANE_DEPTH * largest);
   return RT_OK;
 }
 

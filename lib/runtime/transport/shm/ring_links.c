@@ -38,6 +38,9 @@ typedef struct {
   rt_stream *streams[2];
 } rt_ring_carrier;
 
+_Static_assert(sizeof(rt_ring_link) + sizeof(rt_stream) <= RD_CARRIED_LINK_BYTES,
+               "the compiler counts on this");
+
 static int64_t rt_whole_lines(const rt_link *link, int64_t cells) {
   return rd_ceil_divide(cells * rt_link_cell_bytes(link), RT_CACHE_LINE) * RT_CACHE_LINE;
 }
