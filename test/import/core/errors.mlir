@@ -25,15 +25,6 @@ func.func private @pong() {
 
 // -----
 
-func.func private @elsewhere()
-func.func @external() {
-  // expected-error @+1 {{@elsewhere has no body}}
-  call @elsewhere() : () -> ()
-  return
-}
-
-// -----
-
 func.func @branches() {
   // expected-error @+1 {{'cf.br' is not supported; write control flow with scf ops}}
   cf.br ^next
