@@ -52,6 +52,7 @@ for feature, modules in [("jax", ["jax"]), ("jax-mpi4py", ["jax", "mpi4py"])]:
         config.available_features.add(feature)
 
 config.substitutions += [
+    ("%{jax-python}", jax_python),
     ("%jax", f"env PYTHONPATH={config.build_root}/lib/python JAX_PLATFORMS=cpu {jax_python}"),
     ("%python", config.python),
     ("%build", config.build_root),

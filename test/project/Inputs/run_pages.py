@@ -3,6 +3,7 @@
 Each page starts in a copy of docs/examples. A fenced block whose first line is a comment holding
 only a file name is saved as that file, an `sh` block is run, and each line of a `text` block that
 directly follows one must be in its output. Links within the project must lead somewhere.
+A page that needs JAX runs only where it is named.
 """
 import os
 import pathlib
@@ -14,6 +15,7 @@ import sys
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```\n(?=(\n```text\n)?)", re.M | re.S)
 FILE_NAME = re.compile(r"(?://|/\*|#|!) ([\w./-]+\.\w+)(?: \*/)?\n")
 LINK = re.compile(r"\]\((?!\w+:)([^)#\s]*)(?:#([^)]*))?\)")
+NEED_JAX = {"jax.md"}
 
 
 def check_links(page):
@@ -55,7 +57,8 @@ def main(root, prefix, scratch, *pages):
     commands = 0
     for page in pages or [root / "README.md", *sorted(root.glob("docs/*.md"))]:
         folder = shutil.copytree(root / "docs/examples", scratch / page.stem, dirs_exist_ok=True)
-        commands += run_blocks(page, folder, environment)
+        if pages or page.name not in NEED_JAX:
+            commands += run_blocks(page, folder, environment)
         check_links(page)
     assert commands > 0
 
