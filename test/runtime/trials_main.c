@@ -14,7 +14,7 @@ static void check_calls(const trial *trial, trial_setting setting) {
   require(traffic.largest <= (size > REDIST_MAX_MESSAGE_BYTES ? size : REDIST_MAX_MESSAGE_BYTES),
           trial, "a message is too large");
   require(!traffic.untyped, trial, "a message is untyped");
-  /* An element that is larger than a slot of the ring goes by message. */
+  /* An element that is larger than a frame of the ring goes by message. */
   if (strcmp(setting.transport, "auto") == 0 && !*setting.ranks_per_node && size <= 256)
     require(traffic.largest == 0, trial, "used MPI within a node");
   bool splits = REDIST_MAX_MESSAGE_BYTES < 1 << 20;

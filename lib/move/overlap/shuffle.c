@@ -9,12 +9,12 @@
 
 #include "support/checked.h"
 
-enum { SLAB_SHARE = 32, PAGE_SHARE = 4096, NO_SLOT = -1 };
+enum { SLAB_SHARE = 32, PAGE_SHARE = 4096, NO_ENTRY = -1 };
 
 typedef struct {
   int64_t begin[REDIST_MAX_DIMS], end[REDIST_MAX_DIMS];
   int64_t cells;
-  int64_t first_slot, streamed; /* Of a target slab: its stream's pages, and its cells so far. */
+  int64_t first_entry, streamed; /* Of a target slab: its stream's pages, and its cells so far. */
 } slab;
 
 typedef RD_VECTOR(slab) slab_list;
@@ -29,8 +29,8 @@ struct mv_shuffle {
 
   /* This run. */
   char *tile, *spare;
-  int64_t *pages; /* By slot of a stream. */
-  int64_t *slots; /* By page, or NO_SLOT. */
+  int64_t *pages;   /* By entry in a stream. */
+  int64_t *entries; /* By page, or NO_ENTRY. */
   int64_t *unused, unused_count;
   int64_t cleared; /* The pages before this one belong to the target. */
 };
@@ -69,13 +69,13 @@ mv_shuffle *mv_shuffle_prepare(mv_setup *setup, const mv_tile tiles[2], int bloc
   /* A slab in transit, a page that is not full for each stream, and those that a slab cuts. */
   shuffle->page_count = shuffle->tile_pages + rd_ceil_divide(slab_cells, shuffle->page_cells) +
                         shuffle->slabs[RT_TO].count + 2;
-  int64_t slot_count = 0;
+  int64_t entry_count = 0;
   for (int i = 0; i < shuffle->slabs[RT_TO].count; i++) {
-    shuffle->slabs[RT_TO].items[i].first_slot = slot_count;
-    slot_count += rd_ceil_divide(shuffle->slabs[RT_TO].items[i].cells, shuffle->page_cells);
+    shuffle->slabs[RT_TO].items[i].first_entry = entry_count;
+    entry_count += rd_ceil_divide(shuffle->slabs[RT_TO].items[i].cells, shuffle->page_cells);
   }
-  shuffle->pages = RD_NEW(setup->kept, int64_t, slot_count);
-  shuffle->slots = RD_NEW(setup->kept, int64_t, shuffle->page_count);
+  shuffle->pages = RD_NEW(setup->kept, int64_t, entry_count);
+  shuffle->entries = RD_NEW(setup->kept, int64_t, shuffle->page_count);
   shuffle->unused = RD_NEW(setup->kept, int64_t, shuffle->page_count);
   return shuffle;
 }
@@ -91,17 +91,17 @@ static char *page_at(const mv_shuffle *shuffle, int64_t page) {
 }
 
 static void release_page(mv_shuffle *shuffle, int64_t page) {
-  shuffle->slots[page] = NO_SLOT;
+  shuffle->entries[page] = NO_ENTRY;
   shuffle->unused[shuffle->unused_count++] = page;
 }
 
-static int64_t take_page(mv_shuffle *shuffle, int64_t slot) {
+static int64_t take_page(mv_shuffle *shuffle, int64_t entry) {
   int64_t page;
   do
     page = shuffle->unused[--shuffle->unused_count];
   while (page < shuffle->cleared);
-  shuffle->slots[page] = slot;
-  return shuffle->pages[slot] = page;
+  shuffle->entries[page] = entry;
+  return shuffle->pages[entry] = page;
 }
 
 /* Cuts the pieces down to the cells that lie in a slab on one side. False if none is left. */
@@ -130,11 +130,11 @@ static bool stream_cells(mv_shuffle *shuffle, const rt_piece *pieces, rt_side si
   rt_pool pool = {0};
   const rt_copy *copy = rt_copy_create(&pool, &region, 0);
   for (int64_t first = 0, count; copy && first < region.cells; first += count) {
-    int64_t slot = target->first_slot + target->streamed / shuffle->page_cells;
+    int64_t entry = target->first_entry + target->streamed / shuffle->page_cells;
     int64_t used = target->streamed % shuffle->page_cells;
     if (side == RT_FROM && used == 0)
-      take_page(shuffle, slot);
-    char *packed = page_at(shuffle, shuffle->pages[slot]) + used * tiles->element_size;
+      take_page(shuffle, entry);
+    char *packed = page_at(shuffle, shuffle->pages[entry]) + used * tiles->element_size;
     count = rd_min(region.cells - first, shuffle->page_cells - used);
     if (side == RT_FROM)
       rt_copy_pack(copy, shuffle->tile, packed, first, count);
@@ -183,14 +183,14 @@ static bool drain_streams(mv_shuffle *shuffle) {
     shuffle->cleared =
         rd_min(rd_ceil_divide(written_cells, shuffle->page_cells), shuffle->tile_pages);
     for (; page < shuffle->cleared; page++)
-      if (shuffle->slots[page] != NO_SLOT)
-        memcpy(page_at(shuffle, take_page(shuffle, shuffle->slots[page])), page_at(shuffle, page),
+      if (shuffle->entries[page] != NO_ENTRY)
+        memcpy(page_at(shuffle, take_page(shuffle, shuffle->entries[page])), page_at(shuffle, page),
                (size_t)shuffle->page_bytes);
     target->streamed = 0;
     if (!stream_slab(shuffle, RT_TO, target))
       return false;
     for (int64_t k = 0; k < rd_ceil_divide(target->cells, shuffle->page_cells); k++)
-      release_page(shuffle, shuffle->pages[target->first_slot + k]);
+      release_page(shuffle, shuffle->pages[target->first_entry + k]);
   }
   return true;
 }

@@ -31,40 +31,40 @@ static bool is_barrier(redist_arena *arena, const redist_plan *plan, int index) 
                              rd_layout_nominal(arena, step->layout));
 }
 
-/* Whether the steps of `route` after `start` are in normal form. */
-static bool is_normal(const rd_route *start, const rd_route *route) {
-  for (; route != start && route->before != start; route = route->before) {
-    int before = phase_of(route->before->step.kind), after = phase_of(route->step.kind);
+/* Whether the steps of `draft` after `start` are in normal form. */
+static bool is_normal(const rd_draft *start, const rd_draft *draft) {
+  for (; draft != start && draft->before != start; draft = draft->before) {
+    int before = phase_of(draft->before->step.kind), after = phase_of(draft->step.kind);
     if (before < 0 || after < before || (after == before && after != 1))
       return false;
   }
   return true;
 }
 
-static bool has_only_collectives(const rd_route *start, const rd_route *route) {
-  while (route != start && phase_of(route->step.kind) >= 0)
-    route = route->before;
-  return route == start;
+static bool has_only_collectives(const rd_draft *start, const rd_draft *draft) {
+  while (draft != start && phase_of(draft->step.kind) >= 0)
+    draft = draft->before;
+  return draft == start;
 }
 
 /* NULL unless the strategy has steps in normal form that cost no more than those written. */
-static const rd_route *replan(const rd_planner *outer, rd_strategy strategy, const rd_route *start,
-                              const rd_route *written) {
+static const rd_draft *replan(const rd_planner *outer, rd_strategy strategy, const rd_draft *start,
+                              const rd_draft *written) {
   rd_planner planner =
       rd_planner_for(outer->arena, written->step.layout, outer->element_bytes, &outer->options);
   planner.options.strategy = strategy;
   rd_plan_move(&planner, start);
-  const rd_route *found = planner.best ? planner.best : planner.leanest;
+  const rd_draft *found = planner.best ? planner.best : planner.leanest;
   return found && found->cost <= written->cost && is_normal(start, found) ? found : NULL;
 }
 
 /* One exchange is in normal form, and no steps cost less. */
-static const rd_route *merge(const rd_planner *planner, const rd_route *start,
-                             const rd_route *written) {
+static const rd_draft *merge(const rd_planner *planner, const rd_draft *start,
+                             const rd_draft *written) {
   if (written == start || (!rd_layout_overlaps(start->step.layout) &&
                            rd_layouts_equivalent(start->step.layout, written->step.layout)))
     return start;
-  const rd_route *merged = NULL;
+  const rd_draft *merged = NULL;
   if (has_only_collectives(start, written))
     merged = replan(planner, RD_STRATEGY_COLLECTIVES, start, written);
   if (is_normal(start, written)) {
@@ -83,17 +83,17 @@ static redist_status normalize(redist_arena *arena, const redist_plan *plan,
                                const redist_options *options, const redist_plan **normal,
                                redist_error *error) {
   rd_planner planner = rd_planner_for(arena, plan->to, plan->element->size, options);
-  const rd_route *route = rd_route_start(&planner, plan->from);
+  const rd_draft *draft = rd_draft_start(&planner, plan->from);
   for (int first = 0, end = 0; first < plan->step_count; first = ++end) {
     while (end < plan->step_count && !is_barrier(arena, plan, end))
       end++;
-    const rd_route *written = rd_route_add_steps(&planner, route, plan->steps + first, end - first);
-    route = written ? merge(&planner, route, written) : NULL;
-    route = rd_route_add_steps(&planner, route, plan->steps + end, end < plan->step_count);
+    const rd_draft *written = rd_draft_add_steps(&planner, draft, plan->steps + first, end - first);
+    draft = written ? merge(&planner, draft, written) : NULL;
+    draft = rd_draft_add_steps(&planner, draft, plan->steps + end, end < plan->step_count);
   }
-  if (!route)
+  if (!draft)
     return rd_fail(error, REDIST_INVALID, "a step of the plan cannot give its layout");
-  rd_route_offer(&planner, route);
+  rd_draft_offer(&planner, draft);
   return rd_planner_finish(&planner, plan->element, normal, error);
 }
 

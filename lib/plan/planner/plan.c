@@ -48,7 +48,7 @@ static redist_status check_element(const redist_layout *from, const redist_eleme
 redist_status rd_planner_finish(const rd_planner *planner, const redist_element *element,
                                 const redist_plan **plan, redist_error *error) {
   if (planner->best || (planner->leanest && planner->options.exceed_if_needed)) {
-    *plan = rd_route_plan(planner, planner->best ? planner->best : planner->leanest, element);
+    *plan = rd_draft_plan(planner, planner->best ? planner->best : planner->leanest, element);
     return REDIST_OK;
   }
   if (planner->leanest)
@@ -61,11 +61,11 @@ redist_status rd_planner_finish(const rd_planner *planner, const redist_element 
 }
 
 static bool plan_from(rd_planner *planner, const redist_layout *from) {
-  const rd_route *start = rd_route_start(planner, from);
+  const rd_draft *start = rd_draft_start(planner, from);
   /* A change never reads a halo, so it has work to do even between equal layouts. */
   if (!rd_layouts_equivalent(from, planner->to) || rd_layout_overlaps(planner->to))
-    return rd_plan_route(planner, start);
-  rd_route_offer(planner, start);
+    return rd_plan_any(planner, start);
+  rd_draft_offer(planner, start);
   return true;
 }
 
@@ -90,12 +90,12 @@ redist_status redist_plan_change(redist_arena *arena, const redist_layout *from,
   RD_RETURN_GUARDED(arena, error, plan_change(arena, from, to, element, options, plan, error));
 }
 
-static redist_status add_checked(const rd_planner *planner, const rd_route **route,
+static redist_status add_checked(const rd_planner *planner, const rd_draft **draft,
                                  const redist_step *step, redist_error *error) {
-  RD_TRY(rd_check_ends((*route)->step.layout, step->layout, error));
-  rd_change change = rd_change_of(planner->arena, (*route)->step.layout, step->layout);
+  RD_TRY(rd_check_ends((*draft)->step.layout, step->layout, error));
+  rd_change change = rd_change_of(planner->arena, (*draft)->step.layout, step->layout);
   RD_TRY(rd_step_check(planner->arena, step->kind, &change, error));
-  *route = rd_route_add_change(planner, *route, step->kind, &change);
+  *draft = rd_draft_add_change(planner, *draft, step->kind, &change);
   return REDIST_OK;
 }
 
@@ -109,13 +109,13 @@ static redist_status from_steps(redist_arena *arena, const redist_layout *from, 
     return rd_fail(error, REDIST_INVALID, "the list of %d steps is missing", step_count);
   const redist_layout *to = step_count > 0 ? steps[step_count - 1].layout : from;
   rd_planner planner = rd_planner_for(arena, to, element->size, options);
-  const rd_route *route = rd_route_start(&planner, from);
+  const rd_draft *draft = rd_draft_start(&planner, from);
   for (int i = 0; i < step_count; i++) {
     redist_error fault;
-    if (add_checked(&planner, &route, &steps[i], &fault) != REDIST_OK)
+    if (add_checked(&planner, &draft, &steps[i], &fault) != REDIST_OK)
       return rd_fail(error, fault.status, "step %d: %s", i + 1, fault.message);
   }
-  rd_route_offer(&planner, route);
+  rd_draft_offer(&planner, draft);
   return rd_planner_finish(&planner, element, plan, error);
 }
 
@@ -142,7 +142,7 @@ rd_estimate rd_estimate_change(redist_arena *arena, const redist_layout *from,
   rd_planner planner = rd_planner_for(arena, to, element_bytes, options);
   planner.options.memory_limit = -1;
   if (rd_same_shape(from, to) && !has_window(from) && plan_from(&planner, from) && planner.best) {
-    const rd_route *best = planner.best;
+    const rd_draft *best = planner.best;
     estimate = (rd_estimate){true, best->cost, best->starting_seconds, best->moving_seconds};
   }
   rd_arena_release(arena, mark);

@@ -1,5 +1,5 @@
 /* Resolves pending reductions, one run of equal operators at a time. It tries each kind of
- * reduction step, with and without slicing first, and the route that moves least wins. */
+ * reduction step, with and without slicing first, and the draft that moves least wins. */
 #include "layout/compare.h"
 #include "plan/derive.h"
 #include "plan/nominal.h"
@@ -9,7 +9,7 @@
 
 enum { LARGE_MESH = 4096 };
 
-static void resolve_rest(rd_planner *planner, const rd_route *route);
+static void resolve_rest(rd_planner *planner, const rd_draft *draft);
 
 static int unresolved(const rd_planner *planner, const redist_layout *layout) {
   return layout->partial_count - planner->to->partial_count;
@@ -35,12 +35,12 @@ static const redist_layout *without_leading(redist_arena *arena, const redist_la
 }
 
 /* Whether the step led straight to the destination. */
-static bool try_step(rd_planner *planner, const rd_route *route, redist_step_kind kind,
+static bool try_step(rd_planner *planner, const rd_draft *draft, redist_step_kind kind,
                      const redist_layout *layout) {
-  const rd_route *last = NULL;
+  const rd_draft *last = NULL;
   if (unresolved(planner, layout) == 0 && rd_layouts_equivalent(layout, planner->to))
-    last = rd_route_add(planner, route, kind, planner->to);
-  resolve_rest(planner, last ? last : rd_route_add(planner, route, kind, layout));
+    last = rd_draft_add(planner, draft, kind, planner->to);
+  resolve_rest(planner, last ? last : rd_draft_add(planner, draft, kind, layout));
   return last != NULL;
 }
 
@@ -49,7 +49,7 @@ static int64_t nominal_tile(redist_arena *arena, const redist_layout *layout) {
 }
 
 /* False if the tile has no room for the split. */
-static bool try_reduce_scatter(rd_planner *planner, const rd_route *route,
+static bool try_reduce_scatter(rd_planner *planner, const rd_draft *draft,
                                const redist_layout *reduced, rd_digits group) {
   redist_arena *arena = planner->arena;
   const redist_layout *split = rd_split_toward(arena, reduced, planner->to, &group);
@@ -58,55 +58,55 @@ static bool try_reduce_scatter(rd_planner *planner, const rd_route *route,
   if (group.count > 0 && nominal_tile(arena, planner->to) < nominal_tile(arena, reduced))
     split = rd_split_unevenly(arena, split, &group);
   if (group.count == 0)
-    try_step(planner, route, REDIST_STEP_REDUCE_SCATTER, split);
+    try_step(planner, draft, REDIST_STEP_REDUCE_SCATTER, split);
   return group.count == 0;
 }
 
-static void try_reduce(rd_planner *planner, const rd_route *route, const redist_layout *reduced,
+static void try_reduce(rd_planner *planner, const rd_draft *draft, const redist_layout *reduced,
                        const rd_digits *group) {
-  if (!route->known || !rd_layout_is_static(planner->to) ||
+  if (!draft->known || !rd_layout_is_static(planner->to) ||
       rd_same_order(reduced->mesh, planner->to->mesh))
     return;
   if (unresolved(planner, reduced) == 0)
-    resolve_rest(planner, rd_route_add(planner, route, REDIST_STEP_REDUCE, planner->to));
+    resolve_rest(planner, rd_draft_add(planner, draft, REDIST_STEP_REDUCE, planner->to));
   const redist_layout *rooted =
       rd_layout_on_roots(planner->arena, reduced, group, redist_mesh_rank(planner->to->mesh, 0));
   if (rooted)
-    resolve_rest(planner, rd_route_add(planner, route, REDIST_STEP_REDUCE, rooted));
+    resolve_rest(planner, rd_draft_add(planner, draft, REDIST_STEP_REDUCE, rooted));
 }
 
-static void resolve_run(rd_planner *planner, const rd_route *route) {
-  if (!route)
+static void resolve_run(rd_planner *planner, const rd_draft *draft) {
+  if (!draft)
     return;
-  const redist_layout *layout = route->step.layout;
+  const redist_layout *layout = draft->step.layout;
   int resolved = rd_partials_leading_run(layout, unresolved(planner, layout));
   const redist_layout *reduced = without_leading(planner->arena, layout, resolved);
   rd_digits group = rd_digits_of_partials(rd_layout_nominal(planner->arena, layout), 0, resolved);
   bool weighed = is_worth_weighing(planner, layout);
-  if (!weighed && try_reduce_scatter(planner, route, reduced, group))
+  if (!weighed && try_reduce_scatter(planner, draft, reduced, group))
     return;
-  if (try_step(planner, route, REDIST_STEP_ALL_REDUCE, reduced) || !weighed)
+  if (try_step(planner, draft, REDIST_STEP_ALL_REDUCE, reduced) || !weighed)
     return;
-  try_reduce(planner, route, reduced, &group);
+  try_reduce(planner, draft, reduced, &group);
   if (unresolved(planner, reduced) == 0 && rd_mesh_equal(layout->mesh, planner->to->mesh))
-    resolve_rest(planner, rd_route_add(planner, route, REDIST_STEP_REDUCE_SCATTER, planner->to));
-  try_reduce_scatter(planner, route, reduced, group);
+    resolve_rest(planner, rd_draft_add(planner, draft, REDIST_STEP_REDUCE_SCATTER, planner->to));
+  try_reduce_scatter(planner, draft, reduced, group);
 }
 
 /* Slicing twice in a row is slicing once. */
-static const rd_route *add_slice(const rd_planner *planner, const rd_route *route,
+static const rd_draft *add_slice(const rd_planner *planner, const rd_draft *draft,
                                  const redist_layout *layout) {
-  if (route->before && route->step.kind == REDIST_STEP_SLICE)
-    route = route->before;
-  return rd_route_add(planner, route, REDIST_STEP_SLICE, layout);
+  if (draft->before && draft->step.kind == REDIST_STEP_SLICE)
+    draft = draft->before;
+  return rd_draft_add(planner, draft, REDIST_STEP_SLICE, layout);
 }
 
-static void resolve_rest(rd_planner *planner, const rd_route *route) {
-  if (!route || (planner->best && route->cost > planner->best->cost))
+static void resolve_rest(rd_planner *planner, const rd_draft *draft) {
+  if (!draft || (planner->best && draft->cost > planner->best->cost))
     return;
-  const redist_layout *layout = route->step.layout;
+  const redist_layout *layout = draft->step.layout;
   if (unresolved(planner, layout) == 0) {
-    rd_plan_move(planner, route);
+    rd_plan_move(planner, draft);
     return;
   }
   rd_digits unused = rd_digits_unused(rd_layout_nominal(planner->arena, layout));
@@ -114,15 +114,15 @@ static void resolve_rest(rd_planner *planner, const rd_route *route) {
   const redist_layout *smallest = rd_split_evenly(planner->arena, nearer, planner->to, &unused);
   bool weighed = is_worth_weighing(planner, layout);
   if (weighed || smallest == layout)
-    resolve_run(planner, route);
+    resolve_run(planner, draft);
   if (weighed && nearer != layout && nearer != smallest)
-    resolve_run(planner, add_slice(planner, route, nearer));
+    resolve_run(planner, add_slice(planner, draft, nearer));
   if (smallest != layout)
-    resolve_run(planner, add_slice(planner, route, smallest));
+    resolve_run(planner, add_slice(planner, draft, smallest));
 }
 
-bool rd_plan_route(rd_planner *planner, const rd_route *route) {
-  const redist_layout *from = route->step.layout;
+bool rd_plan_any(rd_planner *planner, const rd_draft *draft) {
+  const redist_layout *from = draft->step.layout;
   rd_arrangement arranged;
   if (!rd_partials_arrange(planner->arena, rd_layout_nominal(planner->arena, from),
                            rd_layout_nominal(planner->arena, planner->to), &arranged))
@@ -134,9 +134,9 @@ bool rd_plan_route(rd_planner *planner, const rd_route *route) {
       dims[d] = rd_dim_bare(planner->arena, from, d);
     ready->partial_count = arranged.count;
     ready->partials = arranged.partials;
-    rd_route_offer(planner, rd_route_add(planner, route, REDIST_STEP_SLICE, planner->to));
-    route = rd_route_add(planner, route, REDIST_STEP_SLICE, ready);
+    rd_draft_offer(planner, rd_draft_add(planner, draft, REDIST_STEP_SLICE, planner->to));
+    draft = rd_draft_add(planner, draft, REDIST_STEP_SLICE, ready);
   }
-  resolve_rest(planner, route);
+  resolve_rest(planner, draft);
   return true;
 }

@@ -61,18 +61,18 @@ static const redist_layout *layout_of(redist_arena *arena, const progress *at) {
 }
 
 /* Two permutes in a row are one. */
-static const rd_route *add_permute(const rd_planner *planner, const rd_route *start,
-                                   const rd_route *route, const redist_layout *layout) {
-  if (route && route != start && route->step.kind == REDIST_STEP_PERMUTE)
-    route = route->before;
-  return rd_route_add(planner, route, REDIST_STEP_PERMUTE, layout);
+static const rd_draft *add_permute(const rd_planner *planner, const rd_draft *start,
+                                   const rd_draft *draft, const redist_layout *layout) {
+  if (draft && draft != start && draft->step.kind == REDIST_STEP_PERMUTE)
+    draft = draft->before;
+  return rd_draft_add(planner, draft, REDIST_STEP_PERMUTE, layout);
 }
 
-static const rd_route *add_in_stages(const rd_planner *planner, const rd_route *route,
+static const rd_draft *add_in_stages(const rd_planner *planner, const rd_draft *draft,
                                      const redist_step *step, int stages) {
   progress at;
-  if (!begin(&at, route->step.layout, step->layout))
-    return rd_route_add(planner, route, step->kind, step->layout);
+  if (!begin(&at, draft->step.layout, step->layout))
+    return rd_draft_add(planner, draft, step->kind, step->layout);
   for (int64_t left = step->messages + 1; left > 1 && stages > 0; stages--) {
     int64_t group = 1, prime;
     /* The slack keeps rounding from adding an atom to a perfect power. */
@@ -82,21 +82,21 @@ static const rd_route *add_in_stages(const rd_planner *planner, const rd_route *
     left /= group;
     const redist_layout *next = layout_of(planner->arena, &at);
     if (rd_layouts_equivalent(next, step->layout))
-      return rd_route_add(planner, route, step->kind, step->layout);
-    route = rd_route_add(planner, route, step->kind, next);
+      return rd_draft_add(planner, draft, step->kind, step->layout);
+    draft = rd_draft_add(planner, draft, step->kind, next);
   }
-  return rd_route_add(planner, route, REDIST_STEP_PERMUTE, step->layout);
+  return rd_draft_add(planner, draft, REDIST_STEP_PERMUTE, step->layout);
 }
 
-const rd_route *rd_stage(const rd_planner *planner, const rd_route *start, const rd_route *route,
+const rd_draft *rd_stage(const rd_planner *planner, const rd_draft *start, const rd_draft *draft,
                          int stages) {
-  if (route == start)
+  if (draft == start)
     return start;
-  const rd_route *before = rd_stage(planner, start, route->before, stages);
-  const redist_step *step = &route->step;
+  const rd_draft *before = rd_stage(planner, start, draft->before, stages);
+  const redist_step *step = &draft->step;
   if (step->kind == REDIST_STEP_PERMUTE)
     return add_permute(planner, start, before, step->layout);
   if (before && step->messages + 1 >= MIN_STAGED_GROUP)
     return add_in_stages(planner, before, step, stages);
-  return rd_route_add(planner, before, step->kind, step->layout);
+  return rd_draft_add(planner, before, step->kind, step->layout);
 }

@@ -14,8 +14,8 @@ enum { RT_MOST_LANES = 512, RT_STAGED_MESSAGE_BYTES = 1 << 20 };
 typedef struct {
   rt_link *link;
   int64_t posted, completed; /* Messages of the link. */
-  int64_t depth, slot_bytes;
-  char *slots;
+  int64_t depth, frame_bytes;
+  char *frames;
   MPI_Request *requests;
 } rt_lane;
 _Static_assert(2 * (sizeof(rt_lane) + RD_LANE_DEPTH * sizeof(MPI_Request)) <= RD_CARRIED_LINK_BYTES,
@@ -39,13 +39,13 @@ typedef struct {
 
 /* Both ends of the link come to the same chunk. Gives the bytes of a staged message, or 0. */
 static int rt_cut_link(rt_pool *pool, rt_transfer *transfer, rt_link *link, rt_side side,
-                       int64_t *slot_bytes) {
+                       int64_t *frame_bytes) {
   const rt_network *network = transfer->network;
   int64_t size = rt_link_cell_bytes(link), offset;
   bool dense[2] = {rt_link_is_dense(link, RT_FROM, &offset),
                    rt_link_is_dense(link, RT_TO, &offset)};
   bool may_type = !transfer->combiners && !link->next_array;
-  *slot_bytes = 0;
+  *frame_bytes = 0;
   link->chunk = rt_message_cells(size, INT64_MAX);
   if (may_type && dense[RT_FROM] && dense[RT_TO])
     return RT_OK;
@@ -58,7 +58,7 @@ static int rt_cut_link(rt_pool *pool, rt_transfer *transfer, rt_link *link, rt_s
                                     network->staging_limit / (RD_LEAST_LANES * RD_LANE_DEPTH)));
   if (!dense[side] || link->fold) {
     int64_t bytes = rd_min(link->chunk, link->region.cells) * size;
-    *slot_bytes = rd_ceil_divide(bytes, RT_CACHE_LINE) * RT_CACHE_LINE;
+    *frame_bytes = rd_ceil_divide(bytes, RT_CACHE_LINE) * RT_CACHE_LINE;
   }
   if (side == RT_FROM && !dense[side] && rt_link_may_stream(link, link->region.cells))
     rt_transfer_admit(transfer, &transfer->contest, RT_WAY_STREAMED);
@@ -71,12 +71,12 @@ static int rt_cut_link(rt_pool *pool, rt_transfer *transfer, rt_link *link, rt_s
 
 /* Memory for a detached link is reserved here, and untouched until it is used. */
 static int rt_add_detached_lane(rt_pool *pool, rt_lanes *lanes, rt_side side, const rt_link *link,
-                                int64_t slot_bytes) {
+                                int64_t frame_bytes) {
   rt_lane *lane = &lanes->items[side][lanes->counts[side]++];
   lane->depth = rd_ceil_divide(link->region.cells, link->chunk);
-  lane->slot_bytes = slot_bytes;
-  lane->slots = rt_pool_allocate(pool, lane->depth, slot_bytes);
-  return lane->slots ? RT_OK : RT_ERROR_NO_MEMORY;
+  lane->frame_bytes = frame_bytes;
+  lane->frames = rt_pool_allocate(pool, lane->depth, frame_bytes);
+  return lane->frames ? RT_OK : RT_ERROR_NO_MEMORY;
 }
 
 static int rt_take_side(rt_pool *pool, rt_transfer *transfer, rt_messages *messages, rt_side side) {
@@ -87,15 +87,15 @@ static int rt_take_side(rt_pool *pool, rt_transfer *transfer, rt_messages *messa
   messages->detached.items[side] = RT_NEW(pool, rt_lane, network->detaches ? all->count : 0);
   if (!own->items || !messages->detached.items[side])
     return RT_ERROR_NO_MEMORY;
-  int64_t largest = 0, slot_bytes;
+  int64_t largest = 0, frame_bytes;
   for (int i = 0; i < all->count; i++) {
     rt_link *link = all->items[i];
     if (link->chunk > 0)
       continue;
-    RT_TRY(rt_cut_link(pool, transfer, link, side, &slot_bytes));
+    RT_TRY(rt_cut_link(pool, transfer, link, side, &frame_bytes));
     if (network->detaches)
-      RT_TRY(rt_add_detached_lane(pool, &messages->detached, side, link, slot_bytes));
-    largest = rd_max(largest, slot_bytes);
+      RT_TRY(rt_add_detached_lane(pool, &messages->detached, side, link, frame_bytes));
+    largest = rd_max(largest, frame_bytes);
     own->items[own->count++] = link;
     messages->repeats_peers |= link->term != own->items[0]->term;
   }
@@ -106,7 +106,7 @@ static int rt_take_side(rt_pool *pool, rt_transfer *transfer, rt_messages *messa
     return RT_ERROR_NO_MEMORY;
   messages->pipelined.counts[side] = count;
   for (int i = 0; i < count; i++)
-    lanes[i] = (rt_lane){.depth = RD_LANE_DEPTH, .slot_bytes = largest};
+    lanes[i] = (rt_lane){.depth = RD_LANE_DEPTH, .frame_bytes = largest};
   int64_t *needed = &transfer->channel->needed_bytes[side];
   *needed = rd_max(*needed, count * RD_LANE_DEPTH * largest);
   return RT_OK;
@@ -158,7 +158,7 @@ static void rt_lane_take_link(rt_messages *messages, rt_lane *lane, rt_side side
 typedef struct {
   int64_t first, cells;
   const MPI_Datatype *type; /* If it has its own. */
-  char *slot;               /* NULL if it is not staged. */
+  char *frame;              /* NULL if it is not staged. */
   int64_t offset;           /* In the tile, otherwise. */
 } rt_message;
 
@@ -171,7 +171,7 @@ static rt_message rt_lane_message(const rt_transfer *transfer, const rt_lane *la
     message.type = &link->types[number];
   else if (link->fold || link->next_array ||
            rt_copy_stretch(link->copy, side, message.first, &message.offset) < message.cells)
-    message.slot = lane->slots + number % lane->depth * lane->slot_bytes;
+    message.frame = lane->frames + number % lane->depth * lane->frame_bytes;
   return message;
 }
 
@@ -203,12 +203,13 @@ static int rt_lane_post(rt_transfer *transfer, rt_lane *lane, rt_side side) {
   MPI_Comm comm = transfer->network->comm;
   rt_transfer_reach(transfer, link, message.first + message.cells);
   if (side == RT_TO) {
-    char *buffer = message.slot ? message.slot : (char *)*transfer->to + message.offset;
+    char *buffer = message.frame ? message.frame : (char *)*transfer->to + message.offset;
     return RT_MPI(MPI_Irecv(buffer, count, type, link->peer, tag, comm, request));
   }
-  if (message.slot)
-    rt_link_pack(link, transfer->way, transfer->from, message.slot, message.first, message.cells);
-  const char *buffer = message.slot ? message.slot : (const char *)*transfer->from + message.offset;
+  if (message.frame)
+    rt_link_pack(link, transfer->way, transfer->from, message.frame, message.first, message.cells);
+  const char *buffer =
+      message.frame ? message.frame : (const char *)*transfer->from + message.offset;
   return RT_MPI(MPI_Isend(buffer, count, type, link->peer, tag, comm, request));
 }
 
@@ -222,8 +223,8 @@ static bool rt_lane_complete(rt_messages *messages, rt_lane *lane, rt_side side)
   rt_message message = rt_lane_message(transfer, lane, side, lane->completed);
   if (rt_link_ready_cells(link) < link->done + message.cells)
     return false;
-  if (side == RT_TO && message.slot)
-    rt_link_deliver(link, message.slot, NULL, transfer->to, message.cells);
+  if (side == RT_TO && message.frame)
+    rt_link_deliver(link, message.frame, NULL, transfer->to, message.cells);
   else
     link->done += message.cells;
   lane->completed++;
@@ -257,8 +258,8 @@ static int rt_messages_begin(rt_carrier *carrier) {
     messages->next[side] = 0;
     for (int i = 0; i < messages->lanes->counts[side]; i++) {
       rt_lane *lane = &messages->lanes->items[side][i];
-      if (transfer->mode != RT_DETACHED && lane->slot_bytes > 0)
-        lane->slots = transfer->channel->staging[side] + i * lane->depth * lane->slot_bytes;
+      if (transfer->mode != RT_DETACHED && lane->frame_bytes > 0)
+        lane->frames = transfer->channel->staging[side] + i * lane->depth * lane->frame_bytes;
       rt_lane_take_link(messages, lane, side);
     }
   }

@@ -64,7 +64,7 @@ typedef struct {
   rt_necklace_rule *rules;
   rt_word *items;
   int64_t rule_count, item_count;
-  /* Even rounds name runs and odd ones pairs. The name in slot i is the letter fresh + i. */
+  /* Even rounds name runs and odd ones pairs. The name in bucket i is the letter fresh + i. */
   int64_t round, fresh, name_count;
   rt_necklace_name *names;
 } rt_necklace;
@@ -76,12 +76,12 @@ static uint64_t rt_necklace_hash(int64_t first, int64_t second) {
 }
 
 static rt_word rt_necklace_letter(rt_necklace *necklace, int64_t first, int64_t second) {
-  int64_t slot = (int64_t)(rt_necklace_hash(first, second) % (uint64_t)necklace->name_count);
-  while (necklace->names[slot].used &&
-         (necklace->names[slot].first != first || necklace->names[slot].second != second))
-    slot = (slot + 1) % necklace->name_count;
-  necklace->names[slot] = (rt_necklace_name){first, second, true};
-  return (rt_word){necklace->fresh + slot, 1};
+  int64_t bucket = (int64_t)(rt_necklace_hash(first, second) % (uint64_t)necklace->name_count);
+  while (necklace->names[bucket].used &&
+         (necklace->names[bucket].first != first || necklace->names[bucket].second != second))
+    bucket = (bucket + 1) % necklace->name_count;
+  necklace->names[bucket] = (rt_necklace_name){first, second, true};
+  return (rt_word){necklace->fresh + bucket, 1};
 }
 
 /* Whether this round may merge the item with what follows it (side 0) or precedes it (side 1). */

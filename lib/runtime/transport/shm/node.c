@@ -6,8 +6,8 @@
 #include "runtime/base/ranks.h"
 #include "support/checked.h"
 
-/* One slot for each peer should stay in the cache, beside the cells that are being copied. */
-enum { RT_RING_ROUND_BYTES = 128 << 10, RT_PREFERRED_RING_SLOT = 32 << 10 };
+/* One frame for each peer should stay in the cache, beside the cells that are being copied. */
+enum { RT_RING_ROUND_BYTES = 128 << 10, RT_PREFERRED_RING_FRAME = 32 << 10 };
 
 /* Each rank spreads a load of 1 over the processors that its affinity and its cpuset allow. */
 static int rt_find_crowding(MPI_Comm machine, bool *crowded) {
@@ -141,8 +141,8 @@ static void rt_node_lay_out_rings(rt_node *node, int channel, int64_t budget) {
   for (int i = channel; i < end; i += node->channel_count)
     ring_count += node->rings[0][i].capacity > 0;
   ring_count += ring_count == 0;
-  int64_t most = rd_min((budget / ring_count - rt_ring_bytes(0)) / RT_RING_SLOTS,
-                        rd_max(RT_PREFERRED_RING_SLOT, RT_RING_ROUND_BYTES / ring_count));
+  int64_t most = rd_min((budget / ring_count - rt_ring_bytes(0)) / RT_RING_FRAMES,
+                        rd_max(RT_PREFERRED_RING_FRAME, RT_RING_ROUND_BYTES / ring_count));
   int64_t most_lines = rd_max(0, most / RT_CACHE_LINE);
   for (int i = channel; i < end; i += node->channel_count) {
     int64_t lines = rd_ceil_divide(node->rings[0][i].capacity, RT_CACHE_LINE);

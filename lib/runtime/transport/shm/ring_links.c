@@ -1,4 +1,4 @@
-/* The sender alone decides, in each run, where the cells are, and its slot tells the receiver. So
+/* The sender alone decides, in each run, where the cells are, and its frame tells the receiver. So
  * ranks need not pass the same kind of buffer, or run in the same mode. */
 #include "runtime/transport/shm/ring_links.h"
 
@@ -19,7 +19,7 @@ static const double rt_streaming_handicap = 1.25;
 typedef struct rt_ring_link {
   rt_link *link;
   bool lends;         /* Of a send: whether the receiver had better read a shared tile itself. */
-  rt_contest contest; /* Of a send. A turn fills one slot. */
+  rt_contest contest; /* Of a send. A turn fills one frame. */
   struct rt_ring_link *next;
 } rt_ring_link;
 
@@ -120,16 +120,16 @@ static int rt_rings_begin(rt_carrier *carrier) {
 }
 
 /* Packs the next chunk of the link. */
-static void rt_fill_slot(rt_transfer *transfer, rt_ring_link *entry, rt_ring_slot *slot) {
+static void rt_fill_frame(rt_transfer *transfer, rt_ring_link *entry, rt_ring_frame *frame) {
   rt_link *link = entry->link;
   int64_t count = rd_min(link->chunk, link->region.cells - link->done);
-  /* A short last slot would mislead the contest. */
+  /* A short last frame would mislead the contest. */
   bool competes = link->done == 0 || count == link->chunk;
   rt_way way = competes ? rt_contest_begin(&entry->contest) : entry->contest.best;
-  rt_link_pack(link, way, transfer->from, slot->cells, link->done, count);
+  rt_link_pack(link, way, transfer->from, frame->cells, link->done, count);
   if (competes)
     rt_contest_end(&entry->contest, count, rt_streaming_handicap);
-  slot->buffer = RT_RING_INLINE;
+  frame->buffer = RT_RING_INLINE;
   link->done += count;
   rt_transfer_reach(transfer, link, link->done);
 }
@@ -142,12 +142,12 @@ static int64_t rt_spilled_chunk(const rt_link *link) {
 
 /* The receiver may still be reading the half of the run before, but no earlier one. */
 static void rt_fill_spill(const rt_transfer *transfer, const rt_stream *stream,
-                          rt_ring_slot *slot) {
+                          rt_ring_frame *frame) {
   rt_ring *ring = stream->ring;
   ring->last_half = rt_ring_holds_at_most(ring, 0) ? 0 : !ring->last_half;
   int64_t offset = ring->last_half * ring->spill_bytes;
-  slot->buffer = RT_RING_SPILLED;
-  slot->offset = offset;
+  frame->buffer = RT_RING_SPILLED;
+  frame->offset = offset;
   for (const rt_ring_link *entry = stream->first; entry; entry = entry->next) {
     rt_link *link = entry->link;
     bool streams = rt_whole_lines(link, link->region.cells) > RT_CACHED_BYTES;
@@ -159,7 +159,7 @@ static void rt_fill_spill(const rt_transfer *transfer, const rt_stream *stream,
   }
 }
 
-/* A detached run takes one slot, and ends once the run before it has been read, which a receiver
+/* A detached run takes one frame, and ends once the run before it has been read, which a receiver
  * does before it starts this one. So the next always finds room. */
 static bool rt_send_detached(rt_transfer *transfer, rt_stream *stream) {
   if (stream->is_handed_over) {
@@ -167,15 +167,15 @@ static bool rt_send_detached(rt_transfer *transfer, rt_stream *stream) {
       stream->current = NULL;
     return !stream->current;
   }
-  rt_ring_slot *slot = rt_ring_claim(stream->ring);
-  transfer->is_held_back |= !slot;
-  if (!slot)
+  rt_ring_frame *frame = rt_ring_claim(stream->ring);
+  transfer->is_held_back |= !frame;
+  if (!frame)
     return false;
   const rt_link *link = stream->first->link;
   if (stream->first == stream->last && link->region.cells <= link->chunk)
-    rt_fill_slot(transfer, stream->first, slot);
+    rt_fill_frame(transfer, stream->first, frame);
   else
-    rt_fill_spill(transfer, stream, slot);
+    rt_fill_spill(transfer, stream, frame);
   rt_ring_publish(stream->ring);
   stream->is_handed_over = true;
   return true;
@@ -190,15 +190,15 @@ static bool rt_send_by_ring(rt_transfer *transfer, rt_stream *stream) {
     link->done = link->region.cells;
     stream->is_handed_over = false;
   } else {
-    rt_ring_slot *slot = rt_ring_claim(stream->ring);
-    if (!slot)
+    rt_ring_frame *frame = rt_ring_claim(stream->ring);
+    if (!frame)
       return false;
     if (link->done == 0 && stream->current->lends) {
-      slot->buffer = rt_node_find_buffer(transfer->network->node, *transfer->from, &slot->offset);
-      stream->is_handed_over = slot->buffer != RT_RING_INLINE;
+      frame->buffer = rt_node_find_buffer(transfer->network->node, *transfer->from, &frame->offset);
+      stream->is_handed_over = frame->buffer != RT_RING_INLINE;
     }
     if (!stream->is_handed_over) {
-      rt_fill_slot(transfer, stream->current, slot);
+      rt_fill_frame(transfer, stream->current, frame);
       transfer->has_pacemaker = true;
     }
     rt_ring_publish(stream->ring);
@@ -209,25 +209,25 @@ static bool rt_send_by_ring(rt_transfer *transfer, rt_stream *stream) {
 }
 
 static bool rt_receive_by_ring(rt_transfer *transfer, rt_stream *stream) {
-  const rt_ring_slot *slot = rt_ring_peek(stream->ring);
-  if (!slot)
+  const rt_ring_frame *frame = rt_ring_peek(stream->ring);
+  if (!frame)
     return false;
   rt_link *link = stream->current->link;
-  int64_t buffer = slot->buffer, left = link->region.cells - link->done;
+  int64_t buffer = frame->buffer, left = link->region.cells - link->done;
   int64_t count = buffer == RT_RING_SPILLED ? rt_spilled_chunk(link) : rd_min(link->chunk, left);
   double pace = transfer->pace;
   rt_transfer_reach(transfer, link, link->done + count);
   if (rt_link_ready_cells(link) < link->done + count)
     return transfer->pace > pace;
   if (buffer == RT_RING_INLINE) {
-    rt_link_deliver(link, slot->cells, NULL, transfer->to, count);
+    rt_link_deliver(link, frame->cells, NULL, transfer->to, count);
   } else if (buffer == RT_RING_SPILLED) {
-    const char *packed = stream->ring->spill + slot->offset + stream->spill_offset;
+    const char *packed = stream->ring->spill + frame->offset + stream->spill_offset;
     rt_link_deliver(link, packed, NULL, transfer->to, count);
     stream->spill_offset += rt_whole_lines(link, count);
   } else {
     const void *tile =
-        rt_node_buffer(transfer->network->node, buffer, stream->ring->neighbour) + slot->offset;
+        rt_node_buffer(transfer->network->node, buffer, stream->ring->neighbour) + frame->offset;
     rt_link_deliver(link, NULL, &tile, transfer->to, count);
   }
   if (count == left)

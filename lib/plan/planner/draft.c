@@ -1,5 +1,5 @@
-/* Builds routes, and totals their cost, time and memory. */
-#include "plan/planner/route.h"
+/* Builds drafts, and totals their cost, time and memory. */
+#include "plan/planner/draft.h"
 
 #include "layout/compare.h"
 #include "plan/model.h"
@@ -15,31 +15,31 @@ rd_planner rd_planner_for(redist_arena *arena, const redist_layout *to, int64_t 
                       .search_budget = RD_SEARCH_BUDGET};
 }
 
-const rd_route *rd_route_start(const rd_planner *planner, const redist_layout *from) {
-  rd_route *route = RD_NEW(planner->arena, rd_route, 1);
-  route->step.layout = from;
-  route->known = rd_layout_is_static(from);
-  route->workspace = rd_workspace_start();
-  rd_workspace_add_arrays(&route->workspace, 1);
-  return route;
+const rd_draft *rd_draft_start(const rd_planner *planner, const redist_layout *from) {
+  rd_draft *draft = RD_NEW(planner->arena, rd_draft, 1);
+  draft->step.layout = from;
+  draft->known = rd_layout_is_static(from);
+  draft->workspace = rd_workspace_start();
+  rd_workspace_add_arrays(&draft->workspace, 1);
+  return draft;
 }
 
 /* Intermediate tiles of unknown size are left to the run time. */
-static void count_workspace(const rd_planner *planner, rd_route *route, const rd_change *change) {
-  int64_t *buffer = &route->buffers[route->step_count % 2];
-  *buffer = rd_max(*buffer, route->before->step.tile);
-  int64_t cells = route->known ? route->buffers[0] + route->buffers[1] : 0;
-  route->workspace.tiles = rd_capped_product(cells, planner->element_bytes);
-  rd_workspace_add_arrays(&route->workspace, 2); /* The step's layout and its buffer. */
-  rd_workspace_add_step(&route->workspace, route->step.kind, change, planner->element_bytes, false);
+static void count_workspace(const rd_planner *planner, rd_draft *draft, const rd_change *change) {
+  int64_t *buffer = &draft->buffers[draft->step_count % 2];
+  *buffer = rd_max(*buffer, draft->before->step.tile);
+  int64_t cells = draft->known ? draft->buffers[0] + draft->buffers[1] : 0;
+  draft->workspace.tiles = rd_capped_product(cells, planner->element_bytes);
+  rd_workspace_add_arrays(&draft->workspace, 2); /* The step's layout and its buffer. */
+  rd_workspace_add_step(&draft->workspace, draft->step.kind, change, planner->element_bytes, false);
 }
 
-const rd_route *rd_route_add_change(const rd_planner *planner, const rd_route *route,
+const rd_draft *rd_draft_add_change(const rd_planner *planner, const rd_draft *draft,
                                     redist_step_kind kind, const rd_change *change) {
-  if (!route || rd_step_objection(planner->arena, kind, change))
+  if (!draft || rd_step_objection(planner->arena, kind, change))
     return NULL;
-  rd_route *longer = RD_COPY(planner->arena, rd_route, route, 1);
-  longer->before = route;
+  rd_draft *longer = RD_COPY(planner->arena, rd_draft, draft, 1);
+  longer->before = draft;
   longer->step = (redist_step){
       .kind = kind,
       .layout = change->to,
@@ -50,9 +50,9 @@ const rd_route *rd_route_add_change(const rd_planner *planner, const rd_route *r
   };
   longer->lacking = change->traffic.received;
   longer->step_count++;
-  longer->cost = rd_capped_sum(route->cost, longer->step.cost);
+  longer->cost = rd_capped_sum(draft->cost, longer->step.cost);
   longer->messages += longer->step.messages;
-  longer->peak = rd_max(route->peak, rd_max(change->traffic.from_tile, change->traffic.to_tile));
+  longer->peak = rd_max(draft->peak, rd_max(change->traffic.from_tile, change->traffic.to_tile));
   longer->seconds += longer->step.seconds;
   rd_times times = rd_step_times(&planner->options.profile, kind, change, planner->element_bytes);
   longer->starting_seconds += times.starting;
@@ -62,52 +62,52 @@ const rd_route *rd_route_add_change(const rd_planner *planner, const rd_route *r
   return longer;
 }
 
-const rd_route *rd_route_add(const rd_planner *planner, const rd_route *route,
+const rd_draft *rd_draft_add(const rd_planner *planner, const rd_draft *draft,
                              redist_step_kind kind, const redist_layout *layout) {
-  if (!route)
+  if (!draft)
     return NULL;
-  rd_change change = rd_change_of(planner->arena, route->step.layout, layout);
-  return rd_route_add_change(planner, route, kind, &change);
+  rd_change change = rd_change_of(planner->arena, draft->step.layout, layout);
+  return rd_draft_add_change(planner, draft, kind, &change);
 }
 
-const rd_route *rd_route_add_steps(const rd_planner *planner, const rd_route *route,
+const rd_draft *rd_draft_add_steps(const rd_planner *planner, const rd_draft *draft,
                                    const redist_step *steps, int count) {
   for (int i = 0; i < count; i++)
-    route = rd_route_add(planner, route, steps[i].kind, steps[i].layout);
-  return route;
+    draft = rd_draft_add(planner, draft, steps[i].kind, steps[i].layout);
+  return draft;
 }
 
-bool rd_route_fits(rd_planner *planner, const rd_route *route) {
-  int64_t least = rd_workspace_least(route->workspace);
+bool rd_draft_fits(rd_planner *planner, const rd_draft *draft) {
+  int64_t least = rd_workspace_least(draft->workspace);
   if (!planner->leanest || least < rd_workspace_least(planner->leanest->workspace))
-    planner->leanest = route;
+    planner->leanest = draft;
   return planner->options.memory_limit < 0 || least <= planner->options.memory_limit;
 }
 
-void rd_route_offer(rd_planner *planner, const rd_route *route) {
-  const rd_route *best = planner->best;
-  if (route && rd_route_fits(planner, route) &&
-      (!best || route->cost < best->cost ||
-       (route->cost == best->cost && route->step_count < best->step_count)))
-    planner->best = route;
+void rd_draft_offer(rd_planner *planner, const rd_draft *draft) {
+  const rd_draft *best = planner->best;
+  if (draft && rd_draft_fits(planner, draft) &&
+      (!best || draft->cost < best->cost ||
+       (draft->cost == best->cost && draft->step_count < best->step_count)))
+    planner->best = draft;
 }
 
 /* Staging grows as far as the limit lets it. */
-static int64_t workspace_bytes(const rd_planner *planner, const rd_route *route) {
-  rd_workspace roomy = route->workspace;
+static int64_t workspace_bytes(const rd_planner *planner, const rd_draft *draft) {
+  rd_workspace roomy = draft->workspace;
   if (roomy.staging > 0)
     roomy.staging = rd_max(roomy.staging, REDIST_MAX_STAGING_BYTES);
   int64_t most = rd_workspace_least(roomy), limit = planner->options.memory_limit;
-  return limit < 0 ? most : rd_min(most, rd_max(limit, rd_workspace_least(route->workspace)));
+  return limit < 0 ? most : rd_min(most, rd_max(limit, rd_workspace_least(draft->workspace)));
 }
 
 /* A pending reduction has to bring in at least one other contribution to each element. */
-static int64_t floor_of(redist_arena *arena, const rd_route *route, const redist_plan *plan) {
+static int64_t floor_of(redist_arena *arena, const rd_draft *draft, const redist_plan *plan) {
   rd_digits before = rd_digits_of_partials(plan->from, 0, plan->from->partial_count);
   rd_digits after = rd_digits_of_partials(plan->to, 0, plan->to->partial_count);
   if (rd_digits_product(&before) > rd_digits_product(&after))
     return rd_largest_tile(plan->to);
-  return route->step_count <= 1 ? route->lacking
+  return draft->step_count <= 1 ? draft->lacking
                                 : rd_traffic_between(arena, plan->from, plan->to).received;
 }
 
@@ -121,28 +121,28 @@ static void forget_counts(redist_plan *plan, redist_step *steps) {
     plan->workspace_bytes = -1;
 }
 
-const redist_plan *rd_route_plan(const rd_planner *planner, const rd_route *route,
+const redist_plan *rd_draft_plan(const rd_planner *planner, const rd_draft *draft,
                                  const redist_element *element) {
-  redist_step *steps = RD_NEW(planner->arena, redist_step, route->step_count);
-  const rd_route *at = route;
+  redist_step *steps = RD_NEW(planner->arena, redist_step, draft->step_count);
+  const rd_draft *at = draft;
   for (; at->before; at = at->before)
     steps[at->step_count - 1] = at->step;
   redist_plan *plan = RD_NEW(planner->arena, redist_plan, 1);
   *plan = (redist_plan){
-      .step_count = route->step_count,
+      .step_count = draft->step_count,
       .steps = steps,
-      .cost = route->cost,
-      .messages = route->messages,
-      .seconds = route->seconds,
-      .workspace_bytes = workspace_bytes(planner, route),
-      .search_complete = !route->search_cut_short,
+      .cost = draft->cost,
+      .messages = draft->messages,
+      .seconds = draft->seconds,
+      .workspace_bytes = workspace_bytes(planner, draft),
+      .search_complete = !draft->search_cut_short,
       .from = at->step.layout,
       .to = planner->to,
       .element = element,
   };
-  if (route->known && rd_layout_is_static(plan->to)) {
-    plan->peak = rd_max(route->peak, rd_largest_tile(plan->from));
-    plan->floor = floor_of(planner->arena, route, plan);
+  if (draft->known && rd_layout_is_static(plan->to)) {
+    plan->peak = rd_max(draft->peak, rd_largest_tile(plan->from));
+    plan->floor = floor_of(planner->arena, draft, plan);
   } else {
     forget_counts(plan, steps);
   }
