@@ -21,8 +21,9 @@ MAY_USE = {
     "passes": "support layout plan shim ir dialect import transforms schedule",
 }
 # Generated programs carry these with them.
-EMBEDDED = {"support/checked.h", "support/access.h", "redist/export.h", "redist/layout.h",
-            "redist/element.h", "redist/step.h", "runtime/base/api.h", "runtime/steps/calls.h"}
+EMBEDDED = {"support/checked.h", "support/access.h", "support/tables.h", "layout/digits.h",
+            "layout/runs.h", "redist/export.h", "redist/layout.h", "redist/element.h",
+            "redist/step.h", "runtime/base/api.h", "runtime/steps/calls.h"}
 PASTED = {"runtime", "kernels", "runner"}
 WITHOUT_MLIR = {"support", "layout", "plan", "move"} | PASTED
 
