@@ -7,9 +7,10 @@ cd "$(dirname "$0")/.."
 
 to_build=(build-essential gfortran cmake ninja-build pkg-config libjansson-dev libzip-dev libcmocka-dev
   libmlir-22-dev mlir-22-tools llvm-22-dev llvm-22-tools libopenmpi-dev openmpi-bin
-  libopenblas-dev libfftw3-dev libfftw3-mpi-dev libscalapack-openmpi-dev python3 python3-numpy)
+  libopenblas-dev libfftw3-dev libfftw3-mpi-dev libscalapack-openmpi-dev python3 python3-numpy
+  python3-mpi4py)
 to_test=(clang-22 libclang-rt-22-dev clang-format-22 clang-tidy-22 shellcheck flake8 mypy
-  libmpich-dev mpich libsimgrid-dev dpkg-dev file git)
+  libmpich-dev mpich libsimgrid-dev dpkg-dev file git python3-pip python3-setuptools python3-wheel)
 
 install_missing() {
   local missing=() as_root=() package
