@@ -44,11 +44,10 @@ at_most(2 * 1024, [["x", "y", ""], ["", "x", "y"]], "fft", [cube], cube,
         fft_type="#stablehlo<fft_type FFT>", fft_length=cube.shape)
 
 # Three transposes of a long signal's tiles, or two where enough other lines can be split instead.
-for limit, shape in [(640, (1024,)), (3 * 640, (3, 1024)), (9 * 640, (3, 3, 1024)),
-                     (2048, (4, 1024))]:
+for transposes, shape in [(3, (1024,)), (3, (3, 1024)), (3, (3, 3, 1024)), (2, (4, 1024))]:
     signal, split = zeros(*shape, dtype="c8"), [""] * (len(shape) - 1) + BOTH
-    at_most(limit, [split, split], "fft", [signal], signal, fft_type="#stablehlo<fft_type FFT>",
-            fft_length=[1024])
+    at_most(transposes * signal.size // 4, [split, split], "fft", [signal], signal,
+            fft_type="#stablehlo<fft_type FFT>", fft_length=[1024])
 signal, half = zeros(2**20), zeros(2**19 + 1, dtype="c8")
 for kind, operand, result in ("RFFT", signal, half), ("IRFFT", half, signal):
     at_most(2**20 * 0.5, [BOTH, BOTH], "fft", [operand], result,
