@@ -9,6 +9,7 @@
 #include "import/shard/shard.h"
 #include "import/shardy/shardy.h"
 #include "import/stablehlo/stablehlo.h"
+#include "import/stablehlo/walk/ports.h"
 #include "import/stages.h"
 #include "import/tensor/tensor.h"
 
@@ -20,6 +21,7 @@ static bool verify_upstream(rd_ir *ir, MlirOperation module) {
 /* Each runs even if another fails, so that one run lists every unsupported op. */
 static bool import_jax(rd_ir *ir, MlirOperation module) {
   bool annotated = rd_import_shardy(ir, module);
+  rd_hlo_remove_tokens_and_tuple_ports(ir, module);
   bool wrapped = rd_import_calls(ir, module);
   return rd_import_stablehlo(ir, module) && annotated && wrapped;
 }

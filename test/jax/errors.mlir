@@ -2,8 +2,8 @@
 
 "sdy.mesh"() <{mesh = #sdy.mesh<["x"=2]>, sym_name = "mesh"}> : () -> ()
 func.func @all_in_one_run(%a: tensor<4x4xf32>, %z: tensor<4xcomplex<f32>>, %d: tensor<?xf32>) {
-  // expected-error @+1 {{unsupported op 'stablehlo.cholesky'}}
-  %0 = "stablehlo.cholesky"(%a) <{lower = true}> : (tensor<4x4xf32>) -> tensor<4x4xf32>
+  // expected-error @+1 {{unsupported op 'stablehlo.uniform_dequantize'}}
+  %0 = "stablehlo.uniform_dequantize"(%a) : (tensor<4x4xf32>) -> tensor<4x4xf32>
   // expected-error @+1 {{unsupported op 'stablehlo.unheard_of'}}
   %1 = "stablehlo.unheard_of"(%a) : (tensor<4x4xf32>) -> tensor<4x4xf32>
   // expected-error @+1 {{'sdy.manual_computation' needs the attribute 'in_shardings'}}
@@ -24,23 +24,23 @@ func.func @all_in_one_run(%a: tensor<4x4xf32>, %z: tensor<4xcomplex<f32>>, %d: t
   %7 = "stablehlo.transpose"(%6) <{permutation = array<i64: 1, 0>}> : (tensor<4x4xtf32>) -> tensor<4x4xtf32>
   // expected-error @+1 {{cannot convert tf32 to f32}}
   %8 = "stablehlo.convert"(%7) : (tensor<4x4xtf32>) -> tensor<4x4xf32>
-  // expected-error @+1 {{'stablehlo.bitcast_convert' is not supported on complex numbers}}
-  %9 = "stablehlo.bitcast_convert"(%3) : (tensor<4xcomplex<f32>>) -> tensor<4xi64>
+  // expected-error @+1 {{'stablehlo.bitcast_convert' needs as many bits in its operand as in its result}}
+  %9 = "stablehlo.bitcast_convert"(%3) : (tensor<4xcomplex<f32>>) -> tensor<4xi32>
   %10 = call @elided() : () -> tensor<4xf32>
   %11 = call @elided() : () -> tensor<4xf32>
   %12 = "stablehlo.sort"(%11) ({
   ^bb0(%x: tensor<f32>, %y: tensor<f32>):
     // expected-error @+1 {{works on tensors where only scalars are supported}}
     %i = "stablehlo.iota"() <{iota_dimension = 0 : i64}> : () -> tensor<2xi32>
-    // expected-error @+1 {{unsupported op 'chlo.zeta'}}
-    %before = "chlo.zeta"(%x, %y) : (tensor<f32>, tensor<f32>) -> tensor<i1>
+    // expected-error @+1 {{unsupported op 'chlo.unheard_of'}}
+    %before = "chlo.unheard_of"(%x, %y) : (tensor<f32>, tensor<f32>) -> tensor<i1>
     "stablehlo.return"(%before) : (tensor<i1>) -> ()
   }) : (tensor<4xf32>) -> tensor<4xf32>
   return
 }
 
 func.func private @elided() -> tensor<4xf32> {
-  // expected-error @+1 {{printed in full}}
+  // expected-error @+1 {{it may have been elided}}
   %0 = "stablehlo.constant"() <{value = dense_resource<__elided__> : tensor<4xf32>}> : () -> tensor<4xf32>
   return %0 : tensor<4xf32>
 }

@@ -183,6 +183,8 @@ const char *rd_from_memory(rd_module *module, const redist_element *element, con
   redist_arena *arena = module->arena;
   if (element->kind == REDIST_BOOL)
     return rd_format(arena, "%s != 0", cell);
+  if (element->kind == REDIST_OPAQUE_FLOAT && element->bits < 8)
+    return rd_format(arena, "(uint8_t)(%s & %d)", cell, (1 << element->bits) - 1);
   bool padded = element->kind == REDIST_SIGNED && rd_is_computable(element) &&
                 element->bits < 8 * element->size;
   if (!padded && !rd_is_half(element))

@@ -4,6 +4,7 @@
 #include "import/loops/peel.h"
 #include "import/loops/wide.h"
 #include "import/stages.h"
+#include "ir/effects.h"
 #include "ir/rewrites.h"
 #include "redist/layout.h"
 #include "support/checked.h"
@@ -203,7 +204,7 @@ static bool widen_body(rd_untiler *u) {
   rd_ops ops = rd_block_ops(u->ir, u->trips.body);
   for (int i = 0; i < ops.count - 1; i++) {
     MlirOperation op = ops.items[i];
-    if (mlirOperationGetNumResults(op) == 0 ||
+    if (rd_has_effects(op) || mlirOperationGetNumResults(op) == 0 ||
         (rd_op_varies(&u->trips, op) && !rd_map_get(&kept, op.ptr) && !widen(u, op)))
       return false;
   }

@@ -38,7 +38,8 @@ static bool check_shapes(rd_hlo *hlo, rd_hlo_values operands, rd_integers shape)
 }
 
 static bool check_elements(rd_hlo *hlo, rd_hlo_values operands) {
-  bool selects = rd_op_is(hlo->op, "stablehlo.select");
+  bool selects =
+      rd_op_is(hlo->op, "stablehlo.select") || rd_op_is(hlo->op, "chlo.broadcast_select");
   if (selects)
     rd_hlo_require(hlo, rd_hlo_kind_of(operands.items[0].element) == RD_HLO_BOOLEAN,
                    "needs a condition of i1");
@@ -64,10 +65,28 @@ rd_hlo_value rd_hlo_map_formula(rd_hlo *hlo, rd_hlo_values operands, MlirType el
   return rd_hlo_map(hlo, operands, operands.items[0].shape, element, apply_formula, formula);
 }
 
+rd_hlo_value rd_hlo_map_rule(rd_hlo *hlo, rd_hlo_values operands, rd_integers shape,
+                             MlirType element, const rd_hlo_rule *rule) {
+  return rd_hlo_map(hlo, operands, shape, element, apply_rule, rule);
+}
+
 void rd_hlo_lower_elementwise(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
   if (check_shapes(hlo, operands, results->shape) && check_elements(hlo, operands))
-    *results = rd_hlo_map(hlo, operands, results->shape, results->element, apply_rule,
-                          rd_hlo_find_rule(rd_hlo_op_name(hlo->ir, hlo->op)));
+    *results = rd_hlo_map_rule(hlo, operands, results->shape, results->element,
+                               rd_hlo_rule_of(rd_hlo_op_name(hlo->ir, hlo->op)));
+}
+
+static rd_hlo_scalar high_product(rd_hlo *hlo, const rd_hlo_scalar *cells, int count,
+                                  const void *data) {
+  (void)count;
+  (void)data;
+  return rd_hlo_high_product(hlo, cells[0], cells[1]);
+}
+
+void rd_hlo_lower_mulhi(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
+  rd_hlo_require(hlo, rd_hlo_is_integer(operands.items[0].element), "needs integers");
+  if (check_shapes(hlo, operands, results->shape) && check_elements(hlo, operands))
+    *results = rd_hlo_map(hlo, operands, results->shape, results->element, high_product, NULL);
 }
 
 void rd_hlo_lower_compare(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
@@ -90,89 +109,14 @@ static rd_hlo_scalar convert_cell(rd_hlo *hlo, const rd_hlo_scalar *cells, int c
   return rd_hlo_convert(hlo, *cells, *(const MlirType *)type);
 }
 
-/* Whether the types differ at most in their sign, which lowered values do not have. */
-static bool relabel(rd_hlo_value *value, MlirType element) {
-  if (!mlirTypeEqual(rd_hlo_signless(value->element), rd_hlo_signless(element)))
-    return false;
-  *value = (rd_hlo_value){value->value, value->uniform, value->shape, .element = element};
-  return true;
-}
-
 rd_hlo_value rd_hlo_convert_all(rd_hlo *hlo, rd_hlo_value value, MlirType element) {
-  if (hlo->failed || relabel(&value, element))
+  if (hlo->failed || rd_hlo_relabel(&value, element))
     return value;
   return rd_hlo_map(hlo, RD_HLO_VALUES(value), value.shape, element, convert_cell, &element);
 }
 
 void rd_hlo_lower_convert(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
   *results = rd_hlo_convert_all(hlo, operands.items[0], results->element);
-}
-
-static rd_hlo_scalar bitcast_cell(rd_hlo *hlo, const rd_hlo_scalar *cells, int count,
-                                  const void *type) {
-  (void)count;
-  return rd_hlo_bitcast(hlo, *cells, *(const MlirType *)type);
-}
-
-static MlirType unsigned_like(rd_hlo *hlo, MlirType type) {
-  return mlirIntegerTypeUnsignedGet(hlo->ir->context, (unsigned)rd_hlo_width(type));
-}
-
-/* Each cell becomes a row of narrower ones, least significant first. */
-static rd_hlo_value split_bits(rd_hlo *hlo, rd_hlo_value value, MlirType element, int pieces) {
-  int rank = value.shape.count;
-  rd_hlo_nest nest =
-      rd_hlo_parallel_nest(hlo, rd_list_join(hlo->ir, value.shape, RD_INTEGERS(pieces)), element);
-  rd_hlo_read(&nest, value, rd_list_range(hlo->ir, 0, rank));
-  MlirType wide = unsigned_like(hlo, value.element);
-  rd_hlo_scalar whole = rd_hlo_bitcast(hlo, *rd_hlo_enter(&nest), wide);
-  rd_hlo_scalar place = rd_hlo_convert(hlo, rd_hlo_iteration(hlo, rank), wide);
-  rd_hlo_scalar piece = RD_HLO_EVALUATE(hlo, "a >> b * c", whole, place,
-                                        rd_hlo_number(hlo, wide, rd_hlo_width(element)));
-  piece = rd_hlo_bitcast(hlo, rd_hlo_convert(hlo, piece, unsigned_like(hlo, element)), element);
-  return *rd_hlo_leave(&nest, &piece);
-}
-
-static rd_hlo_value join_bits(rd_hlo *hlo, rd_hlo_value value, MlirType element, int pieces) {
-  int rank = value.shape.count - 1;
-  rd_hlo_nest nest = rd_hlo_parallel_nest(hlo, (rd_integers){value.shape.items, rank, 0}, element);
-  for (int i = 0; i < pieces; i++) {
-    rd_hlo_read(&nest, value,
-                rd_list_join(hlo->ir, rd_list_range(hlo->ir, 0, rank), RD_INTEGERS(-1)));
-    rd_hlo_subscript(&nest, rank, (rd_integers){0}, (rd_integers){0}, i);
-  }
-  const rd_hlo_scalar *cells = rd_hlo_enter(&nest);
-  MlirType wide = unsigned_like(hlo, element), narrow = unsigned_like(hlo, value.element);
-  rd_hlo_scalar whole = rd_hlo_number(hlo, wide, 0);
-  for (int i = 0; i < pieces; i++) {
-    rd_hlo_scalar piece = rd_hlo_convert(hlo, rd_hlo_bitcast(hlo, cells[i], narrow), wide);
-    whole = RD_HLO_EVALUATE(hlo, "a | b << c", whole, piece,
-                            rd_hlo_number(hlo, wide, i * rd_hlo_width(narrow)));
-  }
-  whole = rd_hlo_bitcast(hlo, whole, element);
-  return *rd_hlo_leave(&nest, &whole);
-}
-
-void rd_hlo_lower_bitcast(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
-  rd_hlo_value value = operands.items[0];
-  MlirType element = results->element;
-  if (relabel(&value, element)) {
-    *results = value;
-    return;
-  }
-  if (!rd_hlo_require(hlo, !mlirTypeIsAComplex(value.element) && !mlirTypeIsAComplex(element),
-                      "is not supported on complex numbers"))
-    return;
-  int from = rd_hlo_width(value.element), to = rd_hlo_width(element);
-  if (from == to)
-    *results = rd_hlo_map(hlo, operands, value.shape, element, bitcast_cell, &element);
-  else if (from % to == 0 && to > 1)
-    *results = split_bits(hlo, value, element, from / to);
-  else if (rd_hlo_require(hlo,
-                          to % from == 0 && from > 1 && value.shape.count > 0 &&
-                              value.shape.items[value.shape.count - 1] == to / from,
-                          "needs as many bits in its operand as in its result"))
-    *results = join_bits(hlo, value, element, to / from);
 }
 
 typedef struct {

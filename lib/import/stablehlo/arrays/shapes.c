@@ -4,9 +4,9 @@
 #include "import/stablehlo/base/lists.h"
 #include "import/stablehlo/base/nest.h"
 #include "import/stablehlo/walk/ops.h"
+#include "ir/resources.h"
 
-static MlirValue splat_scalar(rd_hlo *hlo, MlirAttribute elements, MlirType element) {
-  MlirAttribute cell = mlirDenseElementsAttrGetSplatValue(elements);
+static MlirValue build_constant(rd_hlo *hlo, MlirAttribute cell, MlirType element) {
   if (mlirTypeIsAComplex(element))
     return rd_result(rd_build(&hlo->at, (rd_op_spec){.name = "complex.constant",
                                                      .results = RD_TYPES(element),
@@ -18,6 +18,10 @@ static MlirValue splat_scalar(rd_hlo *hlo, MlirAttribute elements, MlirType elem
                           mlirIntegerTypeIsUnsigned(element)
                               ? (int64_t)mlirIntegerAttrGetValueUInt(cell)
                               : mlirIntegerAttrGetValueSInt(cell));
+}
+
+rd_hlo_scalar rd_hlo_constant(rd_hlo *hlo, MlirAttribute cell, MlirType element) {
+  return (rd_hlo_scalar){build_constant(hlo, cell, element), element};
 }
 
 static MlirAttribute signless_elements(MlirAttribute elements) {
@@ -34,10 +38,12 @@ void rd_hlo_lower_constant(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *re
   (void)operands;
   MlirAttribute elements = rd_attribute(hlo->op, "value");
   MlirType type = mlirValueGetType(rd_result(hlo->op, 0));
-  /* The import of `tensor` ops knows the other ways to write a constant. */
-  if (!mlirAttributeIsNull(elements) &&
-      (mlirAttributeIsASparseElements(elements) ||
-       mlirAttributeIsADenseResourceElements(elements)) &&
+  if (!mlirAttributeIsNull(elements) && mlirAttributeIsADenseResourceElements(elements)) {
+    elements = rd_read_resource(hlo->ir, hlo->op, elements);
+    hlo->failed |= mlirAttributeIsNull(elements);
+  }
+  /* The import of `tensor` ops scatters it into zeros. */
+  if (!mlirAttributeIsNull(elements) && mlirAttributeIsASparseElements(elements) &&
       mlirTypeEqual(mlirAttributeGetType(elements), rd_hlo_signless(type))) {
     *results = rd_hlo_wrap(hlo, rd_build_constant(&hlo->at, elements), type);
     return;
@@ -45,13 +51,14 @@ void rd_hlo_lower_constant(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *re
   if (!rd_hlo_require(hlo,
                       !mlirAttributeIsNull(elements) && mlirAttributeIsADenseElements(elements) &&
                           mlirTypeEqual(mlirAttributeGetType(elements), type),
-                      "needs a dense 'value' of its result's type, printed in full"))
+                      "needs a dense 'value' of its result's type"))
     return;
-  *results = rd_hlo_wrap(hlo,
-                         mlirDenseElementsAttrIsSplat(elements)
-                             ? splat_scalar(hlo, elements, results->element)
-                             : rd_build_constant(&hlo->at, signless_elements(elements)),
-                         type);
+  *results = rd_hlo_wrap(
+      hlo,
+      mlirDenseElementsAttrIsSplat(elements)
+          ? build_constant(hlo, mlirDenseElementsAttrGetSplatValue(elements), results->element)
+          : rd_build_constant(&hlo->at, signless_elements(elements)),
+      type);
 }
 
 rd_hlo_value rd_hlo_iota(rd_hlo *hlo, rd_integers shape, MlirType element, rd_integers strides) {
@@ -93,17 +100,27 @@ rd_hlo_value rd_hlo_broadcast(rd_hlo *hlo, rd_hlo_value value, rd_integers shape
   return *rd_hlo_leave(&nest, rd_hlo_enter(&nest));
 }
 
-void rd_hlo_lower_broadcast(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
-  rd_hlo_value value = operands.items[0];
-  rd_integers dims = rd_hlo_dimensions(hlo, "broadcast_dimensions", results->shape.count);
+rd_hlo_value rd_hlo_stretch(rd_hlo *hlo, rd_hlo_value value, rd_integers shape, rd_integers dims) {
   rd_hlo_require(hlo, dims.count == value.shape.count,
                  "needs a dimension of the result for each of its operand's");
   for (int d = 0; d < dims.count && !hlo->failed; d++)
-    if (value.shape.items[d] != results->shape.items[dims.items[d]] &&
+    if (value.shape.items[d] != shape.items[dims.items[d]] &&
         rd_hlo_require(hlo, value.shape.items[d] == 1, "can only stretch an extent of 1"))
       dims.items[d] = -1;
+  return hlo->failed ? value : rd_hlo_broadcast(hlo, value, shape, dims);
+}
+
+void rd_hlo_lower_broadcast_in_dim(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
+  *results = rd_hlo_stretch(hlo, operands.items[0], results->shape,
+                            rd_hlo_dimensions(hlo, "broadcast_dimensions", results->shape.count));
+}
+
+void rd_hlo_lower_get_dimension_size(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
+  rd_integers shape = operands.items[0].shape;
+  int dim = rd_hlo_dimension(hlo, "dimension", shape.count);
   if (!hlo->failed)
-    *results = rd_hlo_broadcast(hlo, value, results->shape, dims);
+    *results = rd_hlo_uniform(
+        rd_hlo_convert(hlo, rd_hlo_i64(hlo, shape.items[dim]), results->element), (rd_integers){0});
 }
 
 rd_hlo_value rd_hlo_transpose(rd_hlo *hlo, rd_hlo_value value, rd_integers permutation) {

@@ -37,6 +37,18 @@ rd_hlo_value rd_hlo_box(rd_hlo *hlo, rd_hlo_value value, rd_integers starts, rd_
   return slice(hlo, value, starts, (rd_values){0}, sizes, rd_list_filled(hlo->ir, sizes.count, 1));
 }
 
+rd_hlo_value rd_hlo_box_at(rd_hlo *hlo, rd_hlo_value value, rd_values offsets, rd_integers sizes) {
+  rd_integers starts = rd_list_filled(hlo->ir, sizes.count, 0);
+  rd_values unknown = {0};
+  for (int d = 0; d < sizes.count; d++) {
+    if (mlirValueIsNull(offsets.items[d]))
+      continue;
+    starts.items[d] = REDIST_DYNAMIC;
+    RD_PUSH(hlo->ir->arena, &unknown, offsets.items[d]);
+  }
+  return slice(hlo, value, starts, unknown, sizes, rd_list_filled(hlo->ir, sizes.count, 1));
+}
+
 rd_hlo_value rd_hlo_slice_dim(rd_hlo *hlo, rd_hlo_value value, int dim, int64_t start,
                               int64_t size) {
   rd_integers starts = rd_list_filled(hlo->ir, value.shape.count, 0);
@@ -87,17 +99,8 @@ void rd_hlo_lower_dynamic_slice(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_valu
   rd_integers sizes = rd_hlo_integers(hlo, "slice_sizes", rank, 0);
   rd_values clamped = clamped_starts(
       hlo, (rd_hlo_values){operands.items + 1, operands.count - 1, 0}, value.shape, sizes);
-  if (hlo->failed)
-    return;
-  rd_integers starts = rd_list_filled(hlo->ir, rank, 0);
-  rd_values offsets = {0};
-  for (int d = 0; d < rank; d++) {
-    if (mlirValueIsNull(clamped.items[d]))
-      continue;
-    starts.items[d] = REDIST_DYNAMIC;
-    RD_PUSH(hlo->ir->arena, &offsets, clamped.items[d]);
-  }
-  *results = slice(hlo, value, starts, offsets, sizes, rd_list_filled(hlo->ir, rank, 1));
+  if (!hlo->failed)
+    *results = rd_hlo_box_at(hlo, value, clamped, sizes);
 }
 
 rd_hlo_value rd_hlo_insert(rd_hlo *hlo, rd_hlo_value into, rd_hlo_value update, rd_values offsets) {

@@ -45,6 +45,13 @@ rd_hlo_value rd_hlo_uniform(rd_hlo_scalar scalar, rd_integers shape) {
       .value = scalar.value, .uniform = true, .shape = shape, .element = scalar.type};
 }
 
+bool rd_hlo_relabel(rd_hlo_value *value, MlirType element) {
+  if (!mlirTypeEqual(rd_hlo_signless(value->element), rd_hlo_signless(element)))
+    return false;
+  *value = (rd_hlo_value){value->value, value->uniform, value->shape, .element = element};
+  return true;
+}
+
 bool rd_hlo_has_type(rd_hlo *hlo, rd_hlo_value value, MlirType type) {
   return mlirTypeEqual(value.element, rd_element_type(type)) &&
          rd_list_equal(value.shape, rd_shape(hlo->ir, type));

@@ -45,6 +45,9 @@ MlirType rd_hlo_signless(MlirType type);
 /* A tensor or a scalar that stands for a value of the source's `type`. */
 rd_hlo_value rd_hlo_wrap(rd_hlo *hlo, MlirValue value, MlirType type);
 rd_hlo_value rd_hlo_uniform(rd_hlo_scalar scalar, rd_integers shape);
+/* Gives the value this element type, if that changes at most its sign, which the IR does not have.
+ */
+bool rd_hlo_relabel(rd_hlo_value *value, MlirType element);
 bool rd_hlo_has_type(rd_hlo *hlo, rd_hlo_value value, MlirType type);
 /* These two build what is needed to have the value in that form. */
 MlirValue rd_hlo_tensor_of(rd_hlo *hlo, rd_hlo_value value);

@@ -184,7 +184,10 @@ void rd_hlo_lower_gather(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *resu
   indexing ix = {.table = operands.items[0], .indices = operands.items[1]};
   rd_integers shape = results->shape;
   const rd_integers *numbers = rd_hlo_fields(hlo, "dimension_numbers", names);
-  rd_integers sizes = rd_hlo_integers(hlo, "slice_sizes", ix.table.shape.count, 0);
+  /* Those of a dynamic_gather are an operand, and its result's type has them too. */
+  rd_integers sizes = operands.count > 2
+                          ? (rd_integers){0}
+                          : rd_hlo_integers(hlo, "slice_sizes", ix.table.shape.count, 0);
   if (hlo->failed || !read_indexing(hlo, &ix, numbers, shape))
     return;
   for (int d = 0; d < sizes.count; d++)

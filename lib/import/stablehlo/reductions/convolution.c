@@ -1,6 +1,7 @@
 /* Convolutions, as one sum of products over a padded input. */
 #include "import/stablehlo/base/attributes.h"
 #include "import/stablehlo/base/lists.h"
+#include "import/stablehlo/indexing/placed.h"
 #include "import/stablehlo/reductions/contraction.h"
 #include "import/stablehlo/reductions/window.h"
 #include "import/stablehlo/walk/ops.h"
@@ -225,11 +226,39 @@ static rd_hlo_value convolve(rd_hlo *hlo, const convolution *conv, rd_integers e
                             rd_list_pick(ir, conv->phases, roles));
 }
 
+/* A dynamic_conv has its padding as an operand. The input is padded to what the result reads. */
+static void pad_input(rd_hlo *hlo, convolution *conv, rd_hlo_value padding, rd_integers result) {
+  int rank = conv->input.shape.count;
+  const rd_hlo_scalar *edges = rd_hlo_list_of(hlo, padding, RD_INTEGERS(rank - SPATIAL, 2));
+  rd_hlo_scalar *low = RD_NEW(hlo->ir->arena, rd_hlo_scalar, rank);
+  rd_hlo_scalar *interior = RD_NEW(hlo->ir->arena, rd_hlo_scalar, rank);
+  rd_integers shape = rd_list_copy(hlo->ir, conv->input.shape);
+  const rd_hlo_window *window = &conv->window;
+  rd_hlo_require(hlo, result.count == rank, "must keep its operands' rank");
+  for (int64_t r = SPATIAL; r < rank && !hlo->failed; r++) {
+    int64_t d = conv->input_dims.items[r];
+    low[d] = edges[2 * (r - SPATIAL)];
+    interior[d] = rd_hlo_i64(hlo, window->padding.interior.items[d]);
+    shape.items[d] = rd_capped_sum(
+        rd_capped_product(result.items[conv->output_dims.items[r]] - 1, window->strides.items[d]),
+        rd_capped_sum(rd_capped_product(window->sizes.items[d] - 1, window->dilations.items[d]),
+                      1));
+  }
+  if (hlo->failed ||
+      !rd_hlo_require(hlo, rd_list_product(shape) >= 0, "pads its input to too large an extent"))
+    return;
+  conv->input = rd_hlo_pad_at(hlo, conv->input, rd_hlo_number(hlo, conv->input.element, 0), low,
+                              interior, shape);
+  conv->window.padding = rd_hlo_no_padding(hlo->ir, rank);
+}
+
 void rd_hlo_lower_convolution(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
   rd_hlo_widen_factors(hlo, operands);
   convolution conv;
   if (!read_convolution(hlo, operands, &conv) || rd_hlo_sums_nothing(hlo, operands, results))
     return;
+  if (operands.count > 2)
+    pad_input(hlo, &conv, operands.items[2], results->shape);
   rd_integers extents = output_extents(hlo, &conv);
   rd_hlo_require(
       hlo,

@@ -39,6 +39,19 @@ void rd_hlo_round_results(rd_hlo *hlo, const rd_hlo_reduction *reduction,
     results[i] = rd_hlo_convert_all(hlo, accumulators[i], reduction->combiner.types[i]);
 }
 
+rd_hlo_value rd_hlo_sum(rd_hlo *hlo, rd_hlo_value value, rd_integers dims) {
+  rd_ir *ir = hlo->ir;
+  rd_integers kept = rd_list_others(ir, value.shape.count, dims);
+  rd_hlo_scalar zero = rd_hlo_number(hlo, rd_hlo_working_type(value.element), 0);
+  rd_hlo_nest nest = rd_hlo_start_nest(hlo, value.shape.count, dims);
+  rd_hlo_read(&nest, value, rd_list_range(ir, 0, value.shape.count));
+  rd_hlo_write(&nest, rd_hlo_uniform(zero, rd_list_pick(ir, value.shape, kept)), kept);
+  const rd_hlo_scalar *cells = rd_hlo_enter(&nest);
+  rd_hlo_scalar sum =
+      RD_HLO_EVALUATE(hlo, "a + b", cells[1], rd_hlo_convert(hlo, cells[0], zero.type));
+  return *rd_hlo_leave(&nest, &sum);
+}
+
 void rd_hlo_lower_reduce(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
   rd_ir *ir = hlo->ir;
   rd_integers shape = operands.items[0].shape;

@@ -21,6 +21,9 @@ void rd_hlo_accumulate(rd_hlo_nest *nest, const rd_hlo_reduction *reduction, rd_
 void rd_hlo_round_results(rd_hlo *hlo, const rd_hlo_reduction *reduction,
                           const rd_hlo_value *accumulators, rd_hlo_value *results);
 
+/* Along these dimensions. The result is of the working type. */
+rd_hlo_value rd_hlo_sum(rd_hlo *hlo, rd_hlo_value value, rd_integers dims);
+
 /* cumulative.c: the windows that hold each cell and all before it along `dim`, or all after it,
  * and are padded with `initial`. For a reduction of one input; gives the accumulator's type. False
  * if it knows no neutral value for the combiner. */

@@ -193,6 +193,31 @@ static term look_up(evaluator *e, const char *name) {
   return (term){.number = NAN};
 }
 
+/* The rest of `branch(condition, x, y)`, where x and y are values of one type. */
+static term branch(evaluator *e) {
+  rd_hlo *hlo = e->hlo;
+  rd_hlo_scalar condition = typed(e, expression(e), rd_hlo_integer_type(hlo, 1)), side;
+  rd_builder outside = hlo->at;
+  MlirBlock blocks[2];
+  for (int i = 0; i < 2; i++) {
+    blocks[i] = mlirBlockCreate(0, NULL, NULL);
+    hlo->at = rd_at_end(hlo->ir, blocks[i], outside.location);
+    rd_scan_expect(&e->scanner, ",");
+    side = typed(e, expression(e), e->operands[0].type);
+    rd_build(&hlo->at, (rd_op_spec){.name = "scf.yield", .operands = RD_VALUES(side.value)});
+  }
+  rd_scan_expect(&e->scanner, ")");
+  hlo->at = outside;
+  MlirOperation op =
+      rd_build(&hlo->at, (rd_op_spec){.name = "scf.if",
+                                      .operands = RD_VALUES(condition.value),
+                                      .results = RD_TYPES(mlirValueGetType(side.value)),
+                                      .region_count = 2});
+  for (int i = 0; i < 2; i++)
+    mlirRegionAppendOwnedBlock(mlirOperationGetRegion(op, i), blocks[i]);
+  return (term){.scalar = {rd_result(op, 0), side.type}};
+}
+
 static term primary(evaluator *e) {
   if (rd_scan_accept(&e->scanner, "-")) {
     term negated = primary(e);
@@ -208,6 +233,8 @@ static term primary(evaluator *e) {
     return (term){.number = parse_number(e, word)};
   if (!rd_scan_accept(&e->scanner, "("))
     return look_up(e, word);
+  if (strcmp(word, "branch") == 0)
+    return branch(e);
   terms arguments = {0};
   for (int i = 0; rd_scan_item(&e->scanner, i, ")"); i++)
     RD_PUSH(e->scanner.arena, &arguments, expression(e));

@@ -102,14 +102,14 @@ static const rd_hlo_rule rules[] = {
     {"stablehlo.tanh", 1, .floating = "math.tanh", .complex = "complex.tanh"},
     {"stablehlo.atan2", 2, .floating = "math.atan2", .complex = "complex.atan2"},
     {"chlo.tan", 1, .floating = "math.tan", .complex = "complex.tan"},
-    {"chlo.asin", 1, .floating = "math.asin"},
-    {"chlo.acos", 1, .floating = "math.acos"},
-    {"chlo.atan", 1, .floating = "math.atan"},
+    {"chlo.asin", 1, .floating = "math.asin", .complex = "complex_asin(a)"},
+    {"chlo.acos", 1, .floating = "math.acos", .complex = "complex_acos(a)"},
+    {"chlo.atan", 1, .floating = "math.atan", .complex = "complex_atan(a)"},
     {"chlo.sinh", 1, .floating = "math.sinh", .complex = "complex_sinh(a)"},
     {"chlo.cosh", 1, .floating = "math.cosh", .complex = "complex_cosh(a)"},
-    {"chlo.asinh", 1, .floating = "math.asinh"},
-    {"chlo.acosh", 1, .floating = "math.acosh"},
-    {"chlo.atanh", 1, .floating = "math.atanh"},
+    {"chlo.asinh", 1, .floating = "math.asinh", .complex = "complex_asinh(a)"},
+    {"chlo.acosh", 1, .floating = "math.acosh", .complex = "complex_acosh(a)"},
+    {"chlo.atanh", 1, .floating = "math.atanh", .complex = "complex_atanh(a)"},
 
     /* Special functions. */
     {"chlo.erf", 1, .floating = "math.erf"},
@@ -118,6 +118,9 @@ static const rd_hlo_rule rules[] = {
      .if_f64 = "erf_inv_refined(a)"},
     {"chlo.lgamma", 1, .floating = "log_gamma(a)"},
     {"chlo.digamma", 1, .floating = "reflected_digamma(a)"},
+    {"chlo.polygamma", 2, .floating = "nth_polygamma(a, b)"},
+    {"chlo.zeta", 2, .floating = "hurwitz_zeta(a, b)"},
+    {"chlo.bessel_i1e", 1, .floating = "scaled_bessel_i1(a)"},
 };
 
 const rd_hlo_rule *rd_hlo_find_rule(const char *name) {

@@ -161,3 +161,12 @@ rd_hlo_scalar rd_hlo_convert(rd_hlo *hlo, rd_hlo_scalar scalar, MlirType type) {
   return to == RD_HLO_FLOAT ? float_to_float(hlo, scalar, type)
                             : float_to_integer(hlo, scalar, type);
 }
+
+rd_hlo_scalar rd_hlo_high_product(rd_hlo *hlo, rd_hlo_scalar a, rd_hlo_scalar b) {
+  MlirType type = rd_hlo_signless(a.type);
+  rd_op_spec spec = {.name = rd_hlo_kind_of(a.type) == RD_HLO_SIGNED ? "arith.mulsi_extended"
+                                                                     : "arith.mului_extended",
+                     .operands = RD_VALUES(a.value, b.value),
+                     .results = RD_TYPES(type, type)};
+  return (rd_hlo_scalar){rd_result(rd_build(&hlo->at, spec), 1), a.type};
+}

@@ -33,6 +33,8 @@ rd_hlo_scalar rd_hlo_clamp(rd_hlo *hlo, rd_hlo_scalar integer, int64_t most);
 rd_hlo_scalar rd_hlo_convert(rd_hlo *hlo, rd_hlo_scalar scalar, MlirType type);
 /* Between integers and floats of one width. */
 rd_hlo_scalar rd_hlo_bitcast(rd_hlo *hlo, rd_hlo_scalar scalar, MlirType type);
+/* The upper half of the product of two integers. */
+rd_hlo_scalar rd_hlo_high_product(rd_hlo *hlo, rd_hlo_scalar a, rd_hlo_scalar b);
 
 /* How an elementwise op is computed, as a formula for each kind of its last operand. */
 typedef struct {
@@ -60,8 +62,9 @@ rd_hlo_scalar rd_hlo_apply(rd_hlo *hlo, const rd_hlo_rule *rule, const rd_hlo_sc
  * the operands. A number has the type of the value next to it, or else of `a`. `width` and `least`
  * are the bits in `a` and its least signed value; `bits` and `from_bits` reinterpret a float like
  * `a`; `horner(x, ...)` is a polynomial, highest power first; `f64(x)` converts, and `like(x, y)`
- * converts to the type of y. Any other call is of a function `name(x, y) { formula }` in a file of
- * formulas/, in which the first parameter plays the part of `a`. */
+ * converts to the type of y; `branch(c, x, y)` computes only the side that it gives. Any other
+ * call is of a function `name(x, y) { formula }` in a file of formulas/, in which the first
+ * parameter plays the part of `a`. */
 rd_hlo_scalar rd_hlo_evaluate(rd_hlo *hlo, const char *formula, const rd_hlo_scalar *operands,
                               int count);
 #define RD_HLO_EVALUATE(hlo, formula, ...)                                                         \

@@ -116,7 +116,8 @@ static void lower_with(rd_hlo *hlo, rd_hlo_lowering *lower, rd_hlo_values operan
     MlirType type = mlirValueGetType(sources.items[i]);
     results[i] = (rd_hlo_value){.shape = rd_shape(hlo->ir, type), .element = rd_element_type(type)};
   }
-  if (!rd_hlo_is_source_op(hlo->op) || !lower_empty(hlo, results, sources.count))
+  if (!rd_hlo_is_source_op(hlo->op) || rd_integer_of(rd_attribute(hlo->op, "has_side_effect"), 0) ||
+      !lower_empty(hlo, results, sources.count))
     lower(hlo, operands, results);
   for (int i = 0; i < sources.count && !hlo->failed; i++) {
     MlirType declared = mlirValueGetType(sources.items[i]);

@@ -79,6 +79,30 @@ rd_hlo_scalar *rd_hlo_combine(rd_hlo *hlo, const rd_hlo_combiner *combiner,
   return results;
 }
 
+bool rd_hlo_neutral(rd_hlo *hlo, const rd_hlo_rule *rule, MlirType type, rd_hlo_scalar *neutral) {
+  static const struct {
+    const char *op, *if_signed, *if_unsigned, *if_float;
+  } neutrals[] = {{"add", "0", "0", "0"},
+                  {"multiply", "1", "1", "1"},
+                  {"xor", "0", "0", NULL},
+                  {"maximum", "least", "0", "-inf"},
+                  {"minimum", "not(least)", "-1", "inf"}};
+  rd_hlo_kind kind = rd_hlo_kind_of(type);
+  for (size_t i = 0; i < RD_COUNT(neutrals); i++) {
+    const char *formula = kind == RD_HLO_SIGNED ? neutrals[i].if_signed
+                          : kind == RD_HLO_UNSIGNED || kind == RD_HLO_BOOLEAN
+                              ? neutrals[i].if_unsigned
+                              : neutrals[i].if_float;
+    /* No one complex number is the least. */
+    if (rule != rd_hlo_find_rule(neutrals[i].op) || !formula || kind == RD_HLO_OPAQUE ||
+        (kind == RD_HLO_COMPLEX && strstr(formula, "inf")))
+      continue;
+    *neutral = RD_HLO_EVALUATE(hlo, formula, rd_hlo_number(hlo, type, 0));
+    return true;
+  }
+  return false;
+}
+
 static const char *unused_name(rd_hlo *hlo, const char *stem) {
   const char *name = rd_format(hlo->ir->arena, "%s_%d", stem, hlo->helpers.count);
   while (rd_map_get_bytes(&hlo->functions, name, strlen(name)))

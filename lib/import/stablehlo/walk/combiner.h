@@ -21,6 +21,8 @@ rd_hlo_combiner rd_hlo_read_combiner(rd_hlo *hlo, int region, int count);
 /* Converts the cells to the accumulators' types. */
 rd_hlo_scalar *rd_hlo_combine(rd_hlo *hlo, const rd_hlo_combiner *combiner,
                               const rd_hlo_scalar *accumulators, const rd_hlo_scalar *cells);
+/* The value that the op leaves any other unchanged with. False if none is known. */
+bool rd_hlo_neutral(rd_hlo *hlo, const rd_hlo_rule *rule, MlirType type, rd_hlo_scalar *neutral);
 
 /* A private function on scalars, under construction. */
 typedef struct {

@@ -1,5 +1,6 @@
-/* Ops that only pass values on: calls, barriers, annotations and tuples. */
+/* Ops that only pass values on: calls, barriers, annotations, tuples and tokens. */
 #include "import/stablehlo/base/attributes.h"
+#include "import/stablehlo/scalars/scalar.h"
 #include "import/stablehlo/walk/blocks.h"
 #include "import/stablehlo/walk/ops.h"
 
@@ -63,4 +64,9 @@ void rd_hlo_lower_get_tuple_element(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_
                                          index < mlirTupleTypeGetNumTypes(tuple.element),
                                      "needs a tuple that has its index"))
     results[0] = tuple.parts[index];
+}
+
+void rd_hlo_lower_token(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
+  (void)operands;
+  *results = rd_hlo_uniform(rd_hlo_number(hlo, rd_hlo_integer_type(hlo, 1), 0), (rd_integers){0});
 }

@@ -22,15 +22,20 @@ static const op_entry entries[] = {
     {"stablehlo.bitcast_convert", rd_hlo_lower_bitcast, 1, .results = 1},
     {"stablehlo.reduce_precision", rd_hlo_lower_reduce_precision, 1, .results = 1},
     {"stablehlo.map", rd_hlo_lower_map, AT_LEAST(1), .results = 1, .regions = 1},
+    {"chlo.mulhi", rd_hlo_lower_mulhi, 2, .results = 1},
+    {"chlo.broadcast_compare", rd_hlo_lower_broadcasting_op, 2, .results = 1},
 
     {"stablehlo.constant", rd_hlo_lower_constant, 0, .results = 1},
     {"chlo.constant", rd_hlo_lower_constant, 0, .results = 1},
     {"sdy.constant", rd_hlo_lower_constant, 0, .results = 1},
+    {"chlo.constant_like", rd_hlo_lower_constant_like, 1, .results = 1},
     {"stablehlo.iota", rd_hlo_lower_iota, 0, .results = 1},
-    {"stablehlo.broadcast_in_dim", rd_hlo_lower_broadcast, 1, .results = 1},
+    {"stablehlo.broadcast_in_dim", rd_hlo_lower_broadcast_in_dim, 1, .results = 1},
     {"stablehlo.transpose", rd_hlo_lower_transpose, 1, .results = 1},
     {"stablehlo.reshape", rd_hlo_lower_reshape, 1, .results = 1},
     {"stablehlo.reverse", rd_hlo_lower_reverse, 1, .results = 1},
+    {"stablehlo.broadcast", rd_hlo_lower_broadcast, 1, .results = 1},
+    {"stablehlo.get_dimension_size", rd_hlo_lower_get_dimension_size, 1, .results = 1},
 
     {"stablehlo.slice", rd_hlo_lower_slice, 1, .results = 1},
     {"stablehlo.dynamic_slice", rd_hlo_lower_dynamic_slice, AT_LEAST(1), .results = 1},
@@ -40,20 +45,39 @@ static const op_entry entries[] = {
     {"stablehlo.concatenate", rd_hlo_lower_concatenate, AT_LEAST(1), .results = 1},
     {"stablehlo.gather", rd_hlo_lower_gather, 2, .results = 1},
     {"stablehlo.scatter", rd_hlo_lower_scatter, AT_LEAST(3), .results = AT_LEAST(1), .regions = 1},
+    {"stablehlo.torch_index_select", rd_hlo_lower_torch_index_select, 2, .results = 1},
+
+    /* With a result of a fixed shape, an operand that gives that shape says nothing new. */
+    {"stablehlo.dynamic_iota", rd_hlo_lower_iota, 1, .results = 1},
+    {"stablehlo.dynamic_broadcast_in_dim", rd_hlo_lower_broadcast_in_dim, 2, .results = 1},
+    {"stablehlo.dynamic_reshape", rd_hlo_lower_reshape, 2, .results = 1},
+    {"stablehlo.dynamic_gather", rd_hlo_lower_gather, 3, .results = 1},
+    {"stablehlo.dynamic_pad", rd_hlo_lower_dynamic_pad, 5, .results = 1},
+    {"stablehlo.real_dynamic_slice", rd_hlo_lower_real_dynamic_slice, 4, .results = 1},
+    {"stablehlo.dynamic_conv", rd_hlo_lower_convolution, 3, .results = 1},
 
     {"stablehlo.dot_general", rd_hlo_lower_dot_general, 2, .results = 1},
+    {"stablehlo.dot", rd_hlo_lower_dot, 2, .results = 1},
+    {"stablehlo.einsum", rd_hlo_lower_einsum, 2, .results = 1},
+    {"stablehlo.unary_einsum", rd_hlo_lower_einsum, 1, .results = 1},
+    {"chlo.ragged_dot", rd_hlo_lower_ragged_dot, 3, .results = 1},
     {"stablehlo.convolution", rd_hlo_lower_convolution, 2, .results = 1},
     {"stablehlo.reduce", rd_hlo_lower_reduce, AT_LEAST(2), .results = AT_LEAST(1), .regions = 1},
     {"stablehlo.reduce_window", rd_hlo_lower_reduce_window, AT_LEAST(2), .results = AT_LEAST(1),
      .regions = 1},
     {"stablehlo.select_and_scatter", rd_hlo_lower_select_and_scatter, 3, .results = 1,
      .regions = 2},
+    {"chlo.scan", rd_hlo_lower_scan, AT_LEAST(0), .results = AT_LEAST(0), .regions = 1},
+    {"stablehlo.batch_norm_inference", rd_hlo_lower_batch_norm_inference, 5, .results = 1},
+    {"stablehlo.batch_norm_training", rd_hlo_lower_batch_norm_training, 3, .results = 3},
+    {"stablehlo.batch_norm_grad", rd_hlo_lower_batch_norm_grad, 5, .results = 3},
 
     {"stablehlo.sort", rd_hlo_lower_sort, AT_LEAST(1), .results = AT_LEAST(1), .regions = 1},
     {"chlo.top_k", rd_hlo_lower_top_k, 1, .results = 2},
     {"stablehlo.custom_call @mhlo.topk", rd_hlo_lower_top_k, 1, .results = 2},
     {"stablehlo.custom_call @ApproxTopK", rd_hlo_lower_approx_top_k, 4, .results = 2},
     {"stablehlo.fft", rd_hlo_lower_fft, 1, .results = 1},
+    {"stablehlo.rng_bit_generator", rd_hlo_lower_rng_bit_generator, 1, .results = 2},
 
     {"stablehlo.while", rd_hlo_lower_while, AT_LEAST(0), .results = AT_LEAST(0), .regions = 2},
     {"stablehlo.case", rd_hlo_lower_case, 1, .results = AT_LEAST(0), .regions = AT_LEAST(1)},
@@ -79,6 +103,8 @@ static const op_entry entries[] = {
      .takes_tuples = true},
     {"redist.annotate", rd_hlo_lower_annotate, 1, .results = 1},
     {"stablehlo.optimization_barrier", rd_hlo_lower_identity, AT_LEAST(0), .results = AT_LEAST(0)},
+    {"stablehlo.create_token", rd_hlo_lower_token, 0, .results = 1},
+    {"stablehlo.after_all", rd_hlo_lower_token, AT_LEAST(0), .results = 1},
     {"stablehlo.custom_call @LayoutConstraint", rd_hlo_lower_identity, 1, .results = 1},
     {"stablehlo.custom_call @annotate_device_placement", rd_hlo_lower_identity, 1, .results = 1},
     {"stablehlo.tuple", rd_hlo_lower_tuple, AT_LEAST(0), .results = 1, .takes_tuples = true},
@@ -105,15 +131,27 @@ const char *rd_hlo_op_name(rd_ir *ir, MlirOperation op) {
   return rd_format(ir->arena, "stablehlo.custom_call @%s", target);
 }
 
+static bool broadcasts(const char *name) {
+  return strncmp(name, "chlo.broadcast_", strlen("chlo.broadcast_")) == 0;
+}
+
+const rd_hlo_rule *rd_hlo_rule_of(const char *name) {
+  return strchr(name, '.')
+             ? rd_hlo_find_rule(name + (broadcasts(name) ? strlen("chlo.broadcast_") : 0))
+             : NULL;
+}
+
 /* Its name is NULL if there is none. */
 static op_entry find_entry(const char *name) {
   for (size_t i = 0; i < RD_COUNT(entries); i++)
     if (strcmp(name, entries[i].name) == 0)
       return entries[i];
-  const rd_hlo_rule *rule = rd_hlo_find_rule(name);
-  if (!rule || !strchr(name, '.'))
+  const rd_hlo_rule *rule = rd_hlo_rule_of(name);
+  if (!rule)
     return (op_entry){0};
-  return (op_entry){name, rd_hlo_lower_elementwise, rule->arity, .results = 1};
+  return (op_entry){name,
+                    broadcasts(name) ? rd_hlo_lower_broadcasting_op : rd_hlo_lower_elementwise,
+                    rule->arity, .results = 1};
 }
 
 rd_hlo_lowering *rd_hlo_lowering_of(rd_ir *ir, MlirOperation op) {
