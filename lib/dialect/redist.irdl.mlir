@@ -26,6 +26,11 @@ irdl.dialect @redist {
     irdl.operands(input: %input)
     irdl.results(result: %result)
   }
+  irdl.operation @barrier {
+    %tile = irdl.base "!builtin.tensor"
+    irdl.operands(input: %tile)
+    irdl.results(result: %tile)
+  }
   irdl.operation @extend {
     %input = irdl.base "!builtin.tensor"
     %result = irdl.base "!builtin.tensor"
@@ -225,6 +230,11 @@ irdl.dialect @redist {
   irdl.operation @empty {
     %result = irdl.base "!builtin.tensor"
     irdl.results(result: %result)
+  }
+  irdl.operation @wait {
+    %tile = irdl.base "!builtin.tensor"
+    irdl.operands(input: %tile)
+    irdl.results(result: %tile)
   }
   irdl.operation @copy {
     %tile = irdl.base "!builtin.tensor"

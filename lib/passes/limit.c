@@ -66,11 +66,14 @@ bool rd_run_within_limit(rd_ir *ir, MlirOperation module, const rd_transform_opt
   enum { FREE, LIMITED, THRIFTY, TRIAL_COUNT };
   const int64_t aims[TRIAL_COUNT] = {[FREE] = -1, [LIMITED] = limit, [THRIFTY] = 0};
   trial trials[TRIAL_COUNT];
-  for (int i = 0; i < TRIAL_COUNT; i++) {
+  const trial *chosen = NULL;
+  for (int i = 0; i < TRIAL_COUNT && (!chosen || chosen->excess.costs_time); i++) {
     trials[i] = (trial){stage, rest, options, .aim = aims[i]};
-    if (!fits(module, &trials[i]))
-      continue;
-    bool done = run_with_aim(ir, module, options, stage, aims[i]);
+    if (fits(module, &trials[i]) && (!chosen || !trials[i].excess.costs_time))
+      chosen = &trials[i];
+  }
+  if (chosen) {
+    bool done = run_with_aim(ir, module, options, stage, chosen->aim);
     if (!rest)
       record_limit(ir, module, limit);
     return done;

@@ -19,6 +19,9 @@ static const struct {
               {"redist-fold-transposes", rd_fold_transposes, RD_WITH_KERNELS},
               {"redist-embed-halos", rd_embed_halos, RD_WITH_KERNELS},
               {"redist-fuse", rd_fuse, RD_WITH_KERNELS},
+              {"redist-recompute", rd_recompute, RD_WITH_KERNELS},
+              {"redist-make-strips", rd_make_strips, RD_WITH_KERNELS},
+              {"redist-order-ops", rd_order_ops, RD_WITH_KERNELS},
               {"redist-order-loops", rd_order_loops, RD_WITH_KERNELS},
               {"redist-assign-buffers", rd_assign_buffers, RD_WITH_BUFFERS},
               {"redist-assign-slots", rd_assign_slots, RD_WITH_HOMES}};
@@ -26,7 +29,14 @@ enum { PASS_COUNT = RD_COUNT(passes) };
 
 /* Fastest first. They do not depend on the limit, so the least that any needs is a limit that
  * works. */
-static const rd_effort efforts[] = {{0}};
+static const rd_effort efforts[] = {
+    {.strip_bytes = 512 << 10, .strip_gain = 4, .favours_speed = true, .reorders = true},
+    {.favours_speed = true},
+    {.strip_bytes = 512 << 10, .strip_gain = 1.5, .reorders = true},
+    {.strip_bytes = 512 << 10, .strip_gain = 1.5, .reorders = true, .part_to_remake = 0.25},
+    {.strip_bytes = 128 << 10, .strip_gain = 1.5, .reorders = true, .part_to_remake = 0.5},
+    {.strip_bytes = 32 << 10, .strip_gain = 1.5, .reorders = true, .part_to_remake = 0.75},
+    {.strip_bytes = 8 << 10, .strip_gain = 1.5, .reorders = true, .part_to_remake = 1}};
 
 static int pass_named(const char *name) {
   int pass = PASS_COUNT - 1;
@@ -64,8 +74,14 @@ static void keep_origins(rd_ir *ir, MlirOperation module) {
 static const rd_schedule *run_passes(rd_ir *ir, MlirOperation function, int first, int end,
                                      const rd_effort *effort) {
   int errors = ir->error_count;
+  rd_effort asked = *effort;
+  if (rd_has_attribute(function, RD_STRIP_BYTES)) {
+    asked.strip_bytes = (double)rd_integer_of(rd_attribute(function, RD_STRIP_BYTES), 0);
+    asked.strip_gain = 0;
+    asked.favours_speed = false;
+  }
   for (int pass = first; pass < end && ir->error_count == errors; pass++) {
-    passes[pass].run(ir, function, effort);
+    passes[pass].run(ir, function, &asked);
     rd_set_attribute(function, RD_SCHEDULED, rd_string_attribute(ir, passes[pass].name));
   }
   return ir->error_count == errors ? read_so_far(ir, function) : NULL;
@@ -92,13 +108,16 @@ static void fit_function(rd_ir *ir, MlirOperation function, rd_excess *excess) {
     const rd_schedule *schedule =
         run_passes(ir, copy, next_pass(ir, copy), PASS_COUNT, &efforts[i]);
     if (!schedule || fits(schedule)) {
+      excess->costs_time = excess->costs_time || !efforts[i].favours_speed;
       take_schedule(function, copy);
       return;
     }
     if (!least.message || rd_workspace_least(schedule->workspace) < least.least_limit)
       least = (rd_excess){rd_workspace_least(schedule->workspace), builder.location,
-                          rd_describe_excess(schedule)};
+                          rd_describe_excess(schedule), true};
     mlirOperationDestroy(copy);
+    if (schedule->slot_bytes == 0 || next_pass(ir, function) == PASS_COUNT)
+      break;
   }
   if (least.least_limit > excess->least_limit)
     *excess = least;
@@ -140,7 +159,8 @@ bool rd_schedule_by_pass(rd_ir *ir, MlirOperation module, const char *name) {
   rd_ops functions = public_functions(ir, module);
   for (const MlirOperation *op = functions.items; op < functions.items + functions.count; op++)
     if (read_so_far(ir, *op) && next_pass(ir, *op) <= pass)
-      run_passes(ir, *op, pass, pass + 1, efforts);
+      run_passes(ir, *op, pass, pass + 1,
+                 passes[pass].run == rd_recompute ? &efforts[RD_COUNT(efforts) - 1] : efforts);
   keep_origins(ir, module);
   return ir->error_count == 0;
 }

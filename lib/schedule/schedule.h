@@ -19,6 +19,7 @@ typedef struct {
   int64_t least_limit; /* 0 if all fit. */
   MlirLocation location;
   const char *message; /* In the arena of `ir`. */
+  bool costs_time;     /* Whether some function is slower for its limit. */
 } rd_excess;
 
 /* As rd_schedule_module, but a limit that is too low is no error. */

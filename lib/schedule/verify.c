@@ -1,10 +1,12 @@
 /* Reading a function's schedule. Each part is checked before the next relies on it. */
 #include "schedule/verify.h"
 
+#include "dialect/dialect.h"
 #include "schedule/form/loads.h"
 #include "schedule/form/loops.h"
 #include "schedule/form/ops.h"
 #include "schedule/form/products.h"
+#include "schedule/form/strips.h"
 #include "schedule/form/trees.h"
 #include "schedule/memory/buffers.h"
 #include "schedule/memory/homes.h"
@@ -48,8 +50,31 @@ static bool check_generic(rd_ir *ir, MlirOperation op, rd_map *depths) {
          check_fusion(ir, op, &generic, depths);
 }
 
+static void check_start(rd_ir *ir, MlirOperation op) {
+  enum { LAST_CHANNEL = 3 };
+  redist_step_kind kind;
+  int64_t channel = rd_integer_of(rd_attribute(op, RD_CHANNEL), 0);
+  if (!rd_is_step(op, &kind) || mlirOperationGetNumOperands(op) != 1 ||
+      rd_has_attribute(op, RD_CLEAR_EDGES) || channel < 1 || channel > LAST_CHANNEL) {
+    rd_op_error(ir, op,
+                RD_CHANNEL " must be from 1 to %d, on a step of one operand that clears no edges",
+                LAST_CHANNEL);
+    return;
+  }
+  MlirOperation wait = rd_only_user(rd_result(op, 0));
+  if (!rd_op_is(wait, "redist.wait") ||
+      !mlirBlockEqual(mlirOperationGetBlock(op), mlirOperationGetBlock(wait)))
+    rd_op_error(ir, op, "the only user of a started step must be a redist.wait in its block");
+}
+
 static void check_op(rd_ir *ir, MlirOperation op, rd_map *depths) {
   rd_storage storage = rd_rule_of(op).storage;
+  if (rd_has_attribute(op, RD_CHANNEL))
+    check_start(ir, op);
+  if (rd_op_is(op, "redist.wait") &&
+      (mlirValueIsABlockArgument(rd_operand(op, 0)) ||
+       !rd_has_attribute(rd_producer(rd_operand(op, 0)), RD_CHANNEL)))
+    rd_op_error(ir, op, "redist.wait needs the result of a step with " RD_CHANNEL);
   if (storage == RD_COMPUTES)
     check_generic(ir, op, depths);
   else if (rd_has_attribute(op, RD_FUSED))
@@ -68,8 +93,10 @@ rd_schedule *rd_read_schedule(rd_ir *ir, MlirOperation function, rd_progress pro
   for (int i = ops.count - 1; i >= 0; i--)
     check_op(ir, ops.items[i], &depths);
   rd_schedule *schedule = ir->error_count == errors ? rd_read_tiles(ir, function) : NULL;
+  if (!schedule || !rd_read_strips(schedule))
+    return NULL;
   rd_tree_form tree;
-  for (int i = 0; schedule && i < ops.count; i++)
+  for (int i = 0; i < ops.count; i++)
     if (rd_op_is(ops.items[i], "linalg.generic") && rd_has_attribute(ops.items[i], "redist.tree"))
       rd_read_tree(schedule, ops.items[i], &tree);
   if (ir->error_count > errors || (progress >= RD_WITH_BUFFERS && !rd_read_buffers(schedule)))

@@ -31,6 +31,7 @@ static const rule rules[] = {
     {"scf.for", accept, accept},
     {"scf.while", accept, accept},
     {"scf.if", accept, accept},
+    {"scf.execute_region", accept, accept},
     {"scf.yield", accept, accept},
     {"scf.condition", accept, accept},
     {"redist.annotate", rd_check_annotate, NULL},
@@ -50,6 +51,8 @@ static const rule rules[] = {
     {"redist.update_halo", rd_check_halo_update, rd_check_step},
     {"redist.empty", NULL, accept},
     {"redist.copy", NULL, accept},
+    {"redist.wait", NULL, accept},
+    {"redist.barrier", accept, accept},
     {"redist.global_index", NULL, rd_check_index_map},
     {"redist.local_index", NULL, rd_check_index_map},
 };

@@ -3,12 +3,15 @@
 
 #include <string.h>
 
-#include "schedule/form/generics.h"
+#include "emit/kernel/strips.h"
 
-const char *rd_loop_extent(rd_scope *scope, const rd_generic *generic, int loop) {
+const char *rd_loop_extent(rd_scope *scope, MlirOperation op, const rd_generic *generic, int loop) {
+  const rd_strips *strips = rd_strips_along(scope->function->schedule, op, loop);
+  if (strips)
+    return rd_strip_rows(scope, strips);
   int dim = 0;
   const rd_access *range = rd_loop_range(generic, loop, &dim);
-  return range ? rd_tile_extent(scope, rd_tile_of(scope->function, range->value), dim) : "0";
+  return rd_whole_extent(scope, rd_tile_of(scope->function, range->value), dim);
 }
 
 const char *rd_tile_state(rd_scope *scope, int layout_index) {
@@ -36,6 +39,12 @@ const char *rd_tile_extent(rd_scope *scope, const rd_tile *tile, int dim) {
   int64_t extent = tile->shape.items[dim];
   return extent >= 0 ? rd_integer_literal(scope->module->arena, extent)
                      : rd_tile_number(scope, tile->layout_index, "extent", dim);
+}
+
+const char *rd_whole_extent(rd_scope *scope, const rd_tile *tile, int dim) {
+  int64_t extent = mlirShapedTypeGetDimSize(mlirValueGetType(tile->value), dim);
+  return extent >= 0 ? rd_integer_literal(scope->module->arena, extent)
+                     : rd_tile_number(scope, tile->whole_index, "extent", dim);
 }
 
 const char *rd_tile_stride(rd_scope *scope, const rd_tile *tile, int dim) {

@@ -4,8 +4,11 @@
 
 #include "emit/kernel/scope.h"
 
-const char *rd_loop_extent(rd_scope *scope, const rd_generic *generic, int loop);
+/* The trips of one of the op's loops, in one strip if it is cut. */
+const char *rd_loop_extent(rd_scope *scope, MlirOperation op, const rd_generic *generic, int loop);
 const char *rd_tile_extent(rd_scope *scope, const rd_tile *tile, int dim);
+/* The same, also where the tile's memory holds only a strip. */
+const char *rd_whole_extent(rd_scope *scope, const rd_tile *tile, int dim);
 /* The distance between neighbouring cells along the dimension: a product, without parentheses. */
 const char *rd_tile_stride(rd_scope *scope, const rd_tile *tile, int dim);
 /* This rank's "extent" or "origin" along a dimension of a layout. */

@@ -55,18 +55,26 @@ static const char *load(rd_scope *scope, const rd_tile *tile, const char *const 
   return rd_define(scope, tile->element, rd_from_memory(module, tile->element, cell));
 }
 
+const char **rd_subscripts_in(rd_scope *scope, MlirOperation op, const rd_generic *generic,
+                              const rd_access *access, const rd_tile *tile,
+                              const char *const *loops) {
+  int count = generic->loop_count;
+  return rd_subscripts_at(scope->module->arena, access, count,
+                          rd_loops_in(scope, op, count, loops, tile));
+}
+
 /* A scope for the body of a generic at one point, with the arguments that it uses bound. */
 static rd_scope enter_body(rd_scope *scope, MlirOperation op, const rd_generic *generic,
                            const char *const *loops, int bound) {
   rd_scope body = rd_inner_scope(scope);
   body.shares_block = true;
-  body.loops = loops;
+  body.loops = rd_loops_in(scope, op, generic->loop_count, loops, NULL);
   for (int i = 0; i < bound; i++) {
     if (!rd_body_reads(op, i))
       continue;
     const rd_access *access = &generic->accesses[i];
     const rd_tile *tile = rd_tile_of(scope->function, access->value);
-    const char **at = rd_subscripts_at(scope->module->arena, access, generic->loop_count, loops);
+    const char **at = rd_subscripts_in(scope, op, generic, access, tile, loops);
     rd_bind(&body, mlirBlockGetArgument(rd_body(op, 0), i),
             tile ? rd_tile_element(scope, tile, at) : rd_scalar(scope, access->value));
   }

@@ -5,6 +5,7 @@
 #define RD_EMIT_KERNEL_H
 
 #include "emit/kernel/extents.h"
+#include "emit/kernel/strips.h"
 #include "emit/kernel/subscripts.h"
 
 rd_kernel *rd_kernel_begin(rd_scope *run, MlirOperation op);
@@ -19,6 +20,10 @@ const char *rd_kernel_output(rd_kernel *kernel, const rd_tile *tile);
 /* Whether two of the kernel's pointers may be equal, so that neither can be `restrict`. */
 bool rd_kernel_may_alias(const rd_kernel *kernel);
 
+/* The subscripts into the tile's memory, where the op has that access at a point of its loops. */
+const char **rd_subscripts_in(rd_scope *scope, MlirOperation op, const rd_generic *generic,
+                              const rd_access *access, const rd_tile *tile,
+                              const char *const *loops);
 /* The value of a tile's element, loaded or computed by statements that this writes. */
 const char *rd_tile_element(rd_scope *scope, const rd_tile *tile, const char *const *subscripts);
 /* Writes the body of the kernel's generic at one point, and gives the values that it yields.

@@ -50,9 +50,9 @@ static nest start_nest(rd_scope *run, MlirOperation op) {
     out->tile = rd_tile_of(run->function, rd_result(op, k));
     out->access = &generic->accesses[generic->input_count + k];
     out->type = rd_value_type(module, out->tile->element);
-    const char *offset =
-        rd_tile_offset(&kernel->scope, out->tile,
-                       rd_subscripts_at(arena, out->access, generic->loop_count, loops.loops));
+    const char *offset = rd_tile_offset(
+        &kernel->scope, out->tile,
+        rd_subscripts_in(&kernel->scope, op, generic, out->access, out->tile, loops.loops));
     out->cell = rd_format(arena, "%s[%s]", rd_kernel_output(kernel, out->tile), offset);
     out->total = rd_format(arena, "total%d", k);
     out->lanes = rd_format(arena, "lanes%d", k);
@@ -61,7 +61,8 @@ static nest start_nest(rd_scope *run, MlirOperation op) {
 }
 
 static const char *extent(const nest *loops, int64_t loop) {
-  return rd_loop_extent(&loops->kernel->scope, &loops->kernel->generic, (int)loop);
+  return rd_loop_extent(&loops->kernel->scope, loops->kernel->op, &loops->kernel->generic,
+                        (int)loop);
 }
 
 static void open_loops(const nest *loops, const int64_t *which, int count) {
@@ -170,9 +171,15 @@ static void emit_update(nest *loops) {
 }
 
 static const char *first_value(const nest *loops, rd_scope *scope, const output *out) {
-  const char **at = rd_subscripts_at(loops->module->arena, out->access,
-                                     loops->kernel->generic.loop_count, loops->loops);
-  return rd_tile_element(scope, rd_tile_of(scope->function, out->access->value), at);
+  const rd_kernel *kernel = loops->kernel;
+  const rd_tile *tile = rd_tile_of(scope->function, out->access->value);
+  const char *value = rd_tile_element(
+      scope, tile,
+      rd_subscripts_in(scope, kernel->op, &kernel->generic, out->access, tile, loops->loops));
+  const char *begun = rd_has_accumulated(scope, out->tile);
+  return begun ? rd_format(loops->module->arena, "%s ? %s : %s", begun,
+                           rd_from_memory(loops->module, out->tile->element, out->cell), value)
+               : value;
 }
 
 /* Writes `into = combiner(into, other)` for an output. */
@@ -214,7 +221,9 @@ static void reduce_in_lanes(const nest *loops, rd_integers reduced, int lanes) {
   rd_code *code = loops->code;
   int innermost = (int)reduced.items[reduced.count - 1];
   const char *end = extent(loops, innermost), *index = loops->loops[innermost];
-  int64_t size = rd_loop_size(&loops->kernel->generic, innermost);
+  const rd_strips *strips =
+      rd_strips_along(loops->kernel->function->schedule, loops->kernel->op, innermost);
+  int64_t size = strips ? strips->rows : rd_loop_size(&loops->kernel->generic, innermost);
   for (const output *out = loops->outputs; out < loops->outputs + loops->output_count; out++) {
     rd_line(code, "%s %s[%d];", out->type, out->lanes, lanes);
     rd_line(code, "for (int lane = 0; lane < %d; lane++)", lanes);

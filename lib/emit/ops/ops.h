@@ -19,6 +19,9 @@ void rd_emit_constant(rd_scope *run, MlirOperation op);
 /* products.c */
 void rd_emit_product(rd_scope *run, MlirOperation op);
 
+/* strip_loop.c */
+void rd_emit_strip_loop(rd_scope *run, MlirOperation op);
+
 /* updates.c */
 void rd_emit_insert(rd_scope *run, MlirOperation op);
 void rd_emit_index_update(rd_scope *run, MlirOperation op);

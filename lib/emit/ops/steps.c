@@ -36,23 +36,31 @@ void rd_emit_step(rd_scope *run, MlirOperation op, redist_step_kind kind) {
 
   const char *name = redist_step_name(kind);
   int number = function->steps.count;
+  int channel = (int)rd_integer_of(rd_attribute(op, RD_CHANNEL), 0);
+  rd_bind(run, rd_result(op, 0), rd_integer_literal(arena, number)); /* For its redist.wait. */
   rd_require(module, rd_format(arena, "runtime/steps/%s.h", name));
   RD_PUSH(arena, &function->steps,
-          rd_format(arena, "{rt_%s_method, %d, %d, &%s, %s, 0, NULL}", name, from->layout_index,
+          rd_format(arena, "{rt_%s_method, %d, %d, &%s, %s, %d, NULL}", name, from->layout_index,
                     rd_layout_index(function->schedule, to),
                     rd_element_table(module, from->element),
-                    rd_array_literal(arena, "int", order.items, order.count)));
+                    rd_array_literal(arena, "int", order.items, order.count), channel));
   rd_blank(run->code);
   rd_comment(run->code, "Step %d, %s (%s), from %s:\n  %s -> %s%s%s", number, name,
              rt_step_call(kind), rd_source_of(module, op),
              rd_describe_layout(function, from->layout), rd_describe_layout(function, to),
              order.count ? ", transposed to " : "",
              order.count ? rd_describe_layout(function, result->layout) : "");
-  rd_emit_checked(function, rd_format(arena, "rt_run_step(context, %d, %s, %s)", number,
-                                      from->buffer->name, result->buffer->name));
+  rd_emit_checked(function,
+                  rd_format(arena, "rt_%s_step(context, %d, %s, %s)", channel ? "start" : "run",
+                            number, from->buffer->name, result->buffer->name));
   if (rd_has_attribute(op, RD_CLEAR_EDGES) && has_zero_edge(to)) {
     rd_require(module, "runtime/program/tile_edges.h");
     rd_line(run->code, "rt_clear_edges(&tiles[%d], %d, %s);", result->layout_index,
             (int)result->element->size, result->buffer->name);
   }
+}
+
+void rd_emit_wait(rd_scope *run, MlirOperation op) {
+  rd_emit_checked(run->function, rd_format(run->module->arena, "rt_wait_step(context, %s)",
+                                           rd_scalar(run, rd_operand(op, 0))));
 }

@@ -7,6 +7,7 @@
 #include "emit/ops/ops.h"
 #include "emit/text/types.h"
 #include "layout/compare.h"
+#include "schedule/form/strip_rules.h"
 #include "support/checked.h"
 
 void rd_emit_insert(rd_scope *run, MlirOperation op) {
@@ -30,8 +31,9 @@ typedef struct {
   rd_tile *result;
   const rd_tile *updates;
   rd_integers dimensions, index_dimensions;
-  const char **loops; /* One for each dimension of the updates. */
-  const char **cell;  /* Of the result. */
+  rd_generic generic;            /* Its loops are the dimensions of the updates. */
+  const char **loops, **indices; /* The second are in the whole tile, in a strip loop too. */
+  const char **cell;             /* Of the result. */
 } scatter;
 
 /* The last loop that the result's index along `dim` depends on, or -1. */
@@ -42,27 +44,31 @@ static int last_loop_of(const scatter *job, int dim) {
   return (int)last;
 }
 
+static const char *element_of(rd_scope *scope, const scatter *job, int operand) {
+  const rd_access *access = &job->generic.accesses[operand];
+  const rd_tile *tile = rd_tile_of(scope->function, access->value);
+  return rd_tile_element(scope, tile,
+                         rd_subscripts_in(scope, job->op, &job->generic, access, tile, job->loops));
+}
+
 static const char *looked_up_index(rd_scope *scope, const scatter *job, int dim) {
   int operand = 2;
   for (int d = 0; d < dim; d++)
     operand += job->dimensions.items[d] < 0;
-  const char **at = RD_NEW(scope->module->arena, const char *, job->index_dimensions.count);
-  for (int i = 0; i < job->index_dimensions.count; i++)
-    at[i] = job->loops[job->index_dimensions.items[i]];
-  return rd_tile_element(scope, rd_tile_of(scope->function, rd_operand(job->op, operand)), at);
+  return element_of(scope, job, operand);
 }
 
 /* Finds the result's cell along one dimension, and leaves by `skip` if this rank lacks it. */
 static void find_cell(rd_scope *scope, scatter *job, int dim, const char *skip) {
   int along = (int)job->dimensions.items[dim];
-  if (along >= 0 && rd_dims_equivalent(job->updates->layout, along, job->result->layout, dim) &&
+  if (along >= 0 && rd_dims_equivalent(job->updates->whole, along, job->result->layout, dim) &&
       !job->result->layout->dims[dim].halo_low && !job->result->layout->dims[dim].halo_high) {
-    job->cell[dim] = job->loops[along];
+    job->cell[dim] = job->indices[along];
     return;
   }
   const char *global =
       along < 0 ? looked_up_index(scope, job, dim)
-                : rd_global_index(scope, job->updates->layout_index, along, job->loops[along]);
+                : rd_global_index(scope, job->updates->whole_index, along, job->indices[along]);
   job->cell[dim] = rd_new_variable(scope->function, "v");
   rd_line(scope->code, "const int64_t %s = %s;", job->cell[dim],
           rd_local_index(scope, job->result->layout_index, dim, global));
@@ -73,7 +79,7 @@ static void find_cell(rd_scope *scope, scatter *job, int dim, const char *skip) 
 static void write_update(rd_scope *scope, const scatter *job) {
   rd_module *module = scope->module;
   const redist_element *element = job->result->element;
-  const char *value = rd_tile_element(scope, job->updates, job->loops);
+  const char *value = element_of(scope, job, 1);
   const char *cell =
       rd_format(module->arena, "%s[%s]", rd_kernel_output(scope->kernel, job->result),
                 rd_tile_offset(scope, job->result, job->cell));
@@ -88,6 +94,7 @@ void rd_emit_index_update(rd_scope *run, MlirOperation op) {
   rd_function *function = run->function;
   rd_ir *ir = run->module->ir;
   scatter job = {.op = op,
+                 .generic = rd_loops_of_kernel(ir, op),
                  .result = rd_tile_of(function, rd_result(op, 0)),
                  .updates = rd_tile_of(function, rd_operand(op, 1)),
                  .dimensions = rd_integers_of(ir, rd_attribute(op, "dimensions")),
@@ -95,16 +102,18 @@ void rd_emit_index_update(rd_scope *run, MlirOperation op) {
   int loop_count = job.updates->shape.count;
   job.loops = rd_loop_names(ir->arena, loop_count);
   job.cell = RD_NEW(ir->arena, const char *, job.dimensions.count);
+  rd_emit_first_values(run, op);
 
   rd_kernel *kernel = rd_kernel_begin(run, op);
   rd_scope scope = rd_inner_scope(&kernel->scope);
+  job.indices = rd_loops_in(&scope, op, loop_count, job.loops, NULL);
   if (!rd_is_held_by_all(function, job.updates)) {
     rd_line(scope.code, "if (!%s.held)", rd_tile_state(&scope, job.updates->layout_index));
     rd_line(scope.code, "  return;");
   }
   for (int loop = -1; loop < loop_count; loop++) {
     if (loop >= 0)
-      rd_open_loop(scope.code, job.loops[loop], rd_tile_extent(&scope, job.updates, loop));
+      rd_open_loop(scope.code, job.loops[loop], rd_loop_extent(&scope, op, &job.generic, loop));
     for (int d = 0; d < job.dimensions.count; d++)
       if (last_loop_of(&job, d) == loop)
         find_cell(&scope, &job, d, loop < 0 ? "return" : "continue");

@@ -6,6 +6,7 @@
 #define RD_SCHEDULED "redist.scheduled"
 #define RD_HOMES "redist.homes"
 #define RD_MEMORY_LIMIT "redist.memory_limit"
+#define RD_STRIP_BYTES "redist.strip_bytes"
 #define RD_DONATED_TO "redist.donated_to" /* On an argument. */
 
 /* On a linalg.generic. */
@@ -16,6 +17,13 @@
 #define RD_ACROSS "redist.across"
 #define RD_LANES "redist.lanes"
 #define RD_WALK "redist.walk"
+
+/* On an scf.execute_region, and on the kernels in it. */
+#define RD_STRIP_SIZE "redist.strip_size"
+#define RD_STRIP_LOOPS "redist.strip_loops"
+
+/* On a step that a redist.wait finishes. */
+#define RD_CHANNEL "redist.channel"
 
 /* On a halo update. */
 #define RD_CLEAR_EDGES "redist.clear_edges"

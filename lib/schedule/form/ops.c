@@ -2,6 +2,7 @@
 #include "schedule/form/ops.h"
 
 #include "dialect/diagnostics.h"
+#include "ir/effects.h"
 #include "ir/layouts.h"
 #include "layout/compare.h"
 #include "schedule/form/generics.h"
@@ -52,6 +53,8 @@ static const rd_op_rule rules[] = {{"linalg.generic", RD_COMPUTES, generic_scrat
                                    {"arith.constant", RD_IS_CONSTANT, NULL},
                                    {"tensor.dim", RD_MEASURES, NULL},
                                    {"redist.reshape", RD_VIEWS, NULL},
+                                   {"redist.barrier", RD_VIEWS, NULL},
+                                   {"redist.wait", RD_VIEWS, NULL},
                                    {"redist.insert", RD_UPDATES, NULL},
                                    {"redist.index_update", RD_UPDATES, NULL},
                                    {"redist.sort", RD_MAKES, sort_scratch},
@@ -99,6 +102,28 @@ rd_ops rd_lookups_in(rd_ir *ir, MlirOperation op) {
     if (rd_op_is(body.items[i], "tensor.extract"))
       RD_PUSH(ir->arena, &lookups, body.items[i]);
   return lookups;
+}
+
+static bool is_made_in(MlirValue value, MlirOperation op) {
+  MlirOperation owner = mlirBlockGetParentOperation(rd_defining_block(value));
+  while (!mlirOperationIsNull(owner) && !mlirOperationEqual(owner, op))
+    owner = mlirOperationGetParentOperation(owner);
+  return !mlirOperationIsNull(owner);
+}
+
+rd_values rd_inputs_of(rd_ir *ir, MlirOperation op) {
+  rd_values inputs = rd_operands(ir, op);
+  rd_ops nested = rd_nested_ops(ir, op);
+  for (const MlirOperation *user = nested.items; user < nested.items + nested.count; user++)
+    for (int i = 0; i < mlirOperationGetNumOperands(*user); i++)
+      if (!is_made_in(rd_operand(*user, i), op))
+        RD_PUSH(ir->arena, &inputs, rd_operand(*user, i));
+  return inputs;
+}
+
+bool rd_keeps_its_place(MlirOperation op) {
+  return mlirOperationGetNumResults(op) == 0 || rd_has_effects(op) ||
+         rd_has_attribute(op, RD_CHANNEL) || rd_op_is(op, "redist.wait");
 }
 
 int rd_updated_operand(rd_ir *ir, MlirOperation op, int result) {

@@ -38,6 +38,10 @@ typedef enum {
 const rd_use *rd_uses_of(rd_ir *ir, MlirOperation op);
 /* The tensor.extract ops in a generic's body. */
 rd_ops rd_lookups_in(rd_ir *ir, MlirOperation op);
+/* The values from outside that the op uses, or an op in it. One may be there more than once. */
+rd_values rd_inputs_of(rd_ir *ir, MlirOperation op);
+/* Whether the op matters for more than its results, so that it cannot be moved. */
+bool rd_keeps_its_place(MlirOperation op);
 /* The operand in whose memory the op makes that result, whatever the schedule, or -1. */
 int rd_updated_operand(rd_ir *ir, MlirOperation op, int result);
 

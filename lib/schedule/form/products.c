@@ -273,3 +273,32 @@ bool rd_check_product(rd_ir *ir, MlirOperation op, const rd_generic *generic) {
                        RD_FROM_ZERO " needs an output of zeros, and one product for each cell");
   return true;
 }
+
+/* False if there are none before it. */
+static bool drop_loops_before(rd_gemm_shape *shape, int loop) {
+  for (rd_integers *loops = shape->loops; loops < shape->loops + RD_GEMM_DIMS; loops++)
+    for (int i = 1; i < loops->count; i++)
+      if (loops->items[i] == loop) {
+        *loops = (rd_integers){loops->items + i, loops->count - i, 0};
+        return true;
+      }
+  return false;
+}
+
+static rd_gemm_shape shape_if_any(rd_ir *ir, MlirOperation op) {
+  if (!rd_has_attribute(op, RD_BLAS))
+    return (rd_gemm_shape){0};
+  rd_generic generic = rd_generic_read(ir, op);
+  return rd_gemm_shape_of(ir, op, &generic);
+}
+
+bool rd_product_may_be_cut(rd_ir *ir, MlirOperation op, int loop) {
+  rd_gemm_shape shape = shape_if_any(ir, op);
+  return !drop_loops_before(&shape, loop);
+}
+
+void rd_let_product_be_cut(rd_ir *ir, MlirOperation op, int loop) {
+  rd_gemm_shape shape = shape_if_any(ir, op);
+  if (drop_loops_before(&shape, loop))
+    rd_set_gemm_shape(ir, op, &shape);
+}

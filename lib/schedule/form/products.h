@@ -33,5 +33,9 @@ bool rd_is_all_zero(rd_ir *ir, MlirValue tile);
 void rd_set_gemm_shape(rd_ir *ir, MlirOperation op, const rd_gemm_shape *shape);
 rd_gemm_shape rd_gemm_shape_of(rd_ir *ir, MlirOperation op, const rd_generic *generic);
 bool rd_check_product(rd_ir *ir, MlirOperation op, const rd_generic *generic);
+/* Only the outermost loop of m, n or k can be cut into strips. The second makes the loop that, by
+ * repeating the product over those before it. Both accept an op that is no product. */
+bool rd_product_may_be_cut(rd_ir *ir, MlirOperation op, int loop);
+void rd_let_product_be_cut(rd_ir *ir, MlirOperation op, int loop);
 
 #endif

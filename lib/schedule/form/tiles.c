@@ -18,6 +18,12 @@ rd_lifetime rd_time_of(const rd_schedule *schedule, MlirOperation op) {
   return *(const rd_lifetime *)rd_map_get(&schedule->times, op.ptr);
 }
 
+MlirOperation rd_previous_op(const rd_schedule *schedule, MlirOperation op) {
+  bool is_first = mlirOperationEqual(op, mlirBlockGetFirstOperation(mlirOperationGetBlock(op)));
+  return is_first ? (MlirOperation){NULL}
+                  : schedule->op_at.items[rd_time_of(schedule, op).start - 1];
+}
+
 static void add_layout(rd_schedule *schedule, const redist_layout *layout, const char *spelling) {
   RD_PUSH(schedule->ir->arena, &schedule->layouts, layout);
   for (int d = 0; d < layout->dim_count; d++)
@@ -33,20 +39,25 @@ static void add_layout(rd_schedule *schedule, const redist_layout *layout, const
   RD_PUSH(schedule->ir->arena, &schedule->meshes, layout->mesh);
 }
 
-int rd_layout_index(rd_schedule *schedule, const redist_layout *layout) {
+int rd_changing_layout_index(rd_schedule *schedule, const redist_layout *layout, const char *how) {
   redist_arena *arena = schedule->ir->arena;
-  const int *known = rd_map_get(&schedule->layouts_seen, layout);
-  if (known)
-    return *known;
-  const char *spelling = rd_layout_string(arena, layout);
-  known = rd_map_get_bytes(&schedule->layout_indices, spelling, strlen(spelling));
+  const char *spelling = rd_format(arena, "%s%s", rd_layout_string(arena, layout), how);
+  const int *known = rd_map_get_bytes(&schedule->layout_indices, spelling, strlen(spelling));
   if (!known) {
     known = RD_COPY(arena, int, &schedule->layouts.count, 1);
     rd_map_put_bytes(&schedule->layout_indices, spelling, strlen(spelling), known);
     add_layout(schedule, layout, spelling);
   }
-  rd_map_put(&schedule->layouts_seen, layout, known);
   return *known;
+}
+
+int rd_layout_index(rd_schedule *schedule, const redist_layout *layout) {
+  const int *known = rd_map_get(&schedule->layouts_seen, layout);
+  if (known)
+    return *known;
+  int index = rd_changing_layout_index(schedule, layout, "");
+  rd_map_put(&schedule->layouts_seen, layout, RD_COPY(schedule->ir->arena, int, &index, 1));
+  return index;
 }
 
 int64_t rd_tile_cells(const rd_tile *tile) {
@@ -89,6 +100,8 @@ static void make_tile(rd_schedule *schedule, MlirOperation op, MlirValue value, 
   rd_tile tile = {.value = value,
                   .layout = layout,
                   .layout_index = rd_layout_index(schedule, layout),
+                  .whole = layout,
+                  .whole_index = rd_layout_index(schedule, layout),
                   .element = element,
                   .shape = rd_shape(ir, type),
                   .fused = fused,
@@ -97,12 +110,12 @@ static void make_tile(rd_schedule *schedule, MlirOperation op, MlirValue value, 
   rd_map_put(&schedule->tiles, value.ptr, RD_COPY(ir->arena, rd_tile, &tile, 1));
 }
 
-/* Gives the last position that it takes. */
-static int number_op(rd_schedule *schedule, MlirOperation op, int position) {
+static void number_op(rd_schedule *schedule, MlirOperation op) {
   rd_ir *ir = schedule->ir;
   rd_lifetime *time = RD_NEW(ir->arena, rd_lifetime, 1);
   rd_map_put(&schedule->times, op.ptr, time);
-  time->start = position;
+  time->start = schedule->op_at.count;
+  RD_PUSH(ir->arena, &schedule->op_at, op);
   for (int r = 0; r < mlirOperationGetNumRegions(op); r++) {
     MlirBlock block = rd_body(op, r);
     if (mlirBlockIsNull(block))
@@ -111,17 +124,17 @@ static int number_op(rd_schedule *schedule, MlirOperation op, int position) {
       make_tile(schedule, op, mlirBlockGetArgument(block, i), time->start);
     rd_ops ops = rd_block_ops(ir, block);
     for (int i = 0; i < ops.count; i++)
-      position = number_op(schedule, ops.items[i], position + 1);
-    position++;
+      number_op(schedule, ops.items[i]);
+    RD_PUSH(ir->arena, &schedule->op_at, op);
   }
+  time->end = schedule->op_at.count - 1;
   for (int i = 0; i < mlirOperationGetNumResults(op); i++)
-    make_tile(schedule, op, rd_result(op, i), position);
-  return time->end = position;
+    make_tile(schedule, op, rd_result(op, i), time->end);
 }
 
 static bool is_loop(MlirOperation op) {
   rd_storage storage = rd_rule_of(op).storage;
-  return storage == RD_COUNTS || storage == RD_REPEATS;
+  return storage == RD_COUNTS || storage == RD_REPEATS || rd_has_attribute(op, RD_STRIP_SIZE);
 }
 
 /* A tile that is used in a loop and made outside it lives until the loop ends. */
@@ -161,6 +174,9 @@ static void find_uses(rd_schedule *schedule, MlirOperation op) {
         find_uses(schedule, ops.items[i]);
     }
   }
+  /* A step reads its operand until it has finished. */
+  if (rd_op_is(op, "redist.wait"))
+    use(schedule, op, rd_operand(rd_producer(rd_operand(op, 0)), 0), RD_USE_MEMORY, time);
   const rd_use *uses = rd_uses_of(ir, op);
   for (int i = 0; i < mlirOperationGetNumOperands(op); i++)
     use(schedule, op, rd_operand(op, i), uses[i], time);
@@ -176,9 +192,12 @@ rd_schedule *rd_read_tiles(rd_ir *ir, MlirOperation function) {
                     .layouts_seen = empty,
                     .tiles = empty,
                     .times = empty,
+                    .strips = empty,
+                    .strippings = empty,
                     .memory_limit = rd_integer_of(rd_attribute(function, RD_MEMORY_LIMIT), -1)};
   int errors = ir->error_count;
-  number_op(schedule, function, 1);
+  RD_PUSH(ir->arena, &schedule->op_at, (MlirOperation){NULL});
+  number_op(schedule, function);
   if (ir->error_count == errors)
     find_uses(schedule, function);
   return ir->error_count == errors ? schedule : NULL;

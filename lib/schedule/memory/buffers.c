@@ -131,6 +131,12 @@ static rd_buffer *buffer_for(walker *walk, MlirOperation op, int result, rd_load
   rd_storage storage = rd_rule_of(op).storage;
   const rd_tile *tile = tile_of(walk, rd_result(op, result));
   const rd_tile *first = mlirOperationGetNumOperands(op) ? tile_of(walk, rd_operand(op, 0)) : NULL;
+  if (tile->whole_from < tile->made.depth) {
+    rd_buffer *whole = new_buffer(walk, op, result);
+    whole->first =
+        now(walk, tile->made.strips[tile->whole_from]->op); /* Earlier strips are in it. */
+    return whole;
+  }
   int updated = rd_updated_operand(walk->ir, op, result);
   if (updated >= 0)
     return take_over(walk, op, updated);

@@ -32,18 +32,12 @@ void rd_find_port_times(rd_schedule *schedule) {
   rd_ir *ir = schedule->ir;
   MlirBlock body = rd_body(schedule->function, 0);
   int end = rd_time_of(schedule, schedule->function).end;
-  MlirOperation *op_at = RD_NEW(ir->arena, MlirOperation, end + 1);
-  rd_ops ops = rd_block_ops(ir, body);
-  for (int i = 0; i < ops.count; i++)
-    op_at[rd_time_of(schedule, ops.items[i]).start] = ops.items[i];
-
   rd_integers *times = &schedule->port_times;
   rd_values arguments = rd_arguments(ir, body);
   for (int i = 0; i < arguments.count; i++) {
     const rd_tile *tile = rd_tile_in(schedule, arguments.items[i]);
     int last = tile ? tile->buffer->last : 0; /* Scalars are read first of all. */
-    bool in_step =
-        !mlirOperationIsNull(op_at[last]) && is_in_step(schedule, op_at[last], tile->buffer);
+    bool in_step = tile && is_in_step(schedule, schedule->op_at.items[last], tile->buffer);
     RD_PUSH(ir->arena, times, 2 * (int64_t)last + !in_step);
   }
   for (int k = 0; k < mlirOperationGetNumOperands(mlirBlockGetTerminator(body)); k++)

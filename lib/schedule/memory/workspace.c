@@ -8,6 +8,7 @@
 #include "dialect/dialect.h"
 #include "dialect/transposed.h"
 #include "layout/print.h"
+#include "schedule/form/attributes.h"
 #include "schedule/form/ops.h"
 #include "schedule/memory/homes.h"
 #include "support/checked.h"
@@ -20,8 +21,12 @@ static void count_step(rd_schedule *schedule, MlirOperation op, redist_step_kind
   rd_ir *ir = schedule->ir;
   const rd_tile *from = rd_tile_in(schedule, rd_operand(op, 0));
   const redist_layout *to = rd_step_target(ir, op);
-  const intptr_t key[] = {kind, from->layout_index, rd_layout_index(schedule, to),
-                          (intptr_t)from->element, (intptr_t)rd_attribute(op, RD_ORDER).ptr};
+  const intptr_t key[] = {kind,
+                          from->layout_index,
+                          rd_layout_index(schedule, to),
+                          (intptr_t)from->element,
+                          (intptr_t)rd_attribute(op, RD_ORDER).ptr,
+                          (intptr_t)rd_attribute(op, RD_CHANNEL).ptr};
   if (rd_map_get_bytes(counted, key, sizeof key))
     return;
   rd_map_put_bytes(counted, key, sizeof key, from);

@@ -8,10 +8,11 @@
  */
 #include "schedule/memory/buffers.h"
 #include "schedule/passes/passes.h"
+#include "schedule/verify.h"
 
 void rd_assign_buffers(rd_ir *ir, MlirOperation function, const rd_effort *effort) {
   (void)effort;
-  rd_schedule *schedule = rd_read_tiles(ir, function);
+  rd_schedule *schedule = rd_read_schedule(ir, function, RD_WITH_KERNELS);
   if (schedule)
     rd_choose_buffers(schedule);
 }

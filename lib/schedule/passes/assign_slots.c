@@ -8,9 +8,9 @@
  * A result that is written early cannot share the memory of an argument. So none is lent out while
  * the argument that is donated to it is needed, nor, if that costs nothing, any of its size. */
 #include "schedule/form/ops.h"
-#include "schedule/memory/buffers.h"
 #include "schedule/memory/homes.h"
 #include "schedule/passes/passes.h"
+#include "schedule/verify.h"
 #include "support/checked.h"
 
 typedef struct {
@@ -89,8 +89,8 @@ static void place_buffers(rd_schedule *schedule, bool only_donated) {
 
 void rd_assign_slots(rd_ir *ir, MlirOperation function, const rd_effort *effort) {
   (void)effort;
-  rd_schedule *schedule = rd_read_tiles(ir, function);
-  if (!schedule || !rd_read_buffers(schedule))
+  rd_schedule *schedule = rd_read_schedule(ir, function, RD_WITH_BUFFERS);
+  if (!schedule)
     return;
   place_buffers(schedule, true);
   rd_write_homes(schedule);

@@ -7,11 +7,11 @@
  *                                     ... (inside %h) ... %h ...      fused into its readers
  *
  * A loop that carries such a tile carries the larger one instead. */
+#include "dialect/transposed.h"
 #include "ir/rewrites.h"
 #include "layout/compare.h"
 #include "schedule/form/generics.h"
 #include "schedule/passes/passes.h"
-#include "schedule/passes/transposes.h"
 
 typedef struct {
   rd_ir *ir;
@@ -50,18 +50,11 @@ static rd_access inside_of(const halo *state, MlirValue padded) {
   return (rd_access){padded, count, subscripts};
 }
 
-static MlirValue build_move(rd_builder *builder, rd_access from, rd_access to) {
-  const rd_access accesses[] = {from, to};
-  MlirOperation op = rd_build_generic(builder, &(rd_generic){to.dim_count, NULL, 1, 1, accesses});
-  rd_builder body = rd_at_end(builder->ir, rd_body(op, 0), builder->location);
-  rd_build_yield(&body, RD_VALUES(mlirBlockGetArgument(body.block, 0)));
-  return rd_result(op, 0);
-}
-
 static MlirValue build_inside(const halo *state, rd_builder *builder, MlirValue padded) {
-  MlirValue inside = build_move(builder, inside_of(state, padded),
-                                rd_access_identity(state->ir, rd_build_empty(builder, state->plain),
-                                                   state->layout->dim_count));
+  MlirValue inside =
+      rd_build_move(builder, inside_of(state, padded),
+                    rd_access_identity(state->ir, rd_build_empty(builder, state->plain),
+                                       state->layout->dim_count));
   rd_map_put(state->insides, inside.ptr, inside.ptr);
   return inside;
 }
@@ -77,8 +70,8 @@ static MlirValue padded_source(const halo *state, MlirValue plain) {
 static MlirValue build_embedded(const halo *state, rd_builder *builder, MlirValue plain) {
   if (!mlirValueIsNull(padded_source(state, plain)))
     return padded_source(state, plain);
-  return build_move(builder, rd_access_identity(state->ir, plain, state->layout->dim_count),
-                    inside_of(state, rd_build_empty(builder, state->padded)));
+  return rd_build_move(builder, rd_access_identity(state->ir, plain, state->layout->dim_count),
+                       inside_of(state, rd_build_empty(builder, state->padded)));
 }
 
 static void redirect_uses(rd_ir *ir, rd_ops users, MlirValue old, MlirValue new) {
@@ -151,7 +144,8 @@ static bool can_embed(const halo *state, MlirOperation step, MlirValue plain) {
 static void embed_halo(rd_ir *ir, MlirOperation op, rd_map *insides) {
   halo state = {ir, mlirValueGetType(rd_operand(op, 0)), mlirValueGetType(rd_result(op, 0)),
                 rd_layout_of(ir, rd_result(op, 0)), insides};
-  if (rd_has_attribute(op, RD_ORDER) || mlirOperationGetNumOperands(op) != 1 ||
+  if (rd_has_attribute(op, RD_ORDER) || rd_has_attribute(op, RD_CHANNEL) ||
+      mlirOperationGetNumOperands(op) != 1 ||
       !only_adds_halo(ir, rd_layout_of_type(ir, op, state.plain), state.layout) ||
       !can_embed(&state, op, rd_operand(op, 0)))
     return;

@@ -16,7 +16,7 @@ enum { LARGE_TILE = 4096 };
 static bool can_transpose(rd_ir *ir, MlirOperation step) {
   redist_step_kind kind;
   return rd_is_step(step, &kind) && rd_step_can_transpose(ir, step) &&
-         !rd_has_attribute(step, RD_ORDER);
+         !rd_has_attribute(step, RD_ORDER) && !rd_has_attribute(step, RD_CHANNEL);
 }
 
 /* Replaces `last` by a step like `model` from `source` that stores its result in `order`. */

@@ -6,6 +6,8 @@
  *   %e = exp %t          stored: two kernels read it
  *   %s = sum %e
  *   %y = %e / %s
+ *
+ * A reduction of a few terms, such as a distance in space, is fused as a map is.
  */
 #include "schedule/form/loads.h"
 #include "schedule/form/ops.h"
@@ -137,6 +139,8 @@ static work work_of(rd_ir *ir, MlirOperation op, const rd_generic *generic) {
   rd_ops body = rd_nested_ops(ir, op);
   for (int i = 0; i < body.count; i++)
     found.ops += is_slow(body.items[i]) ? MAX_GENERATOR_OPS + 1 : !is_free(body.items[i]);
+  if (!rd_is_single_map(ir, op))
+    found.ops += MAX_GENERATOR_OPS + 1;
   for (int i = 0; i < mlirOperationGetNumOperands(op); i++) {
     if (!rd_is_tensor(rd_operand(op, i)) || !rd_body_reads(op, i))
       continue;
@@ -189,7 +193,7 @@ static void visit_generic(analysis *state, MlirOperation op) {
   reading read = wanted->read;
   bool only_shape = !read.kernel && wanted->in_memory.count == 0;
   rd_set_attribute(op, RD_FUSED, mlirAttributeGetNull());
-  if (!rd_is_single_map(ir, op) || !(only_shape || should_fuse(op, cost, wanted))) {
+  if (!rd_can_fuse(ir, op, &generic) || !(only_shape || should_fuse(op, cost, wanted))) {
     visit_root(state, op, &generic);
     return;
   }

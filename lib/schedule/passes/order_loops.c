@@ -7,19 +7,22 @@
  */
 #include "schedule/form/loads.h"
 #include "schedule/form/loops.h"
+#include "schedule/form/strips.h"
 #include "schedule/form/trees.h"
 #include "schedule/passes/passes.h"
+#include "schedule/verify.h"
 
 enum { SHORT_LOOP = 8, LANES = 32, FEW_LANES = 8 };
 
 typedef struct {
-  rd_ir *ir;
+  const rd_schedule *schedule;
+  MlirOperation op;
   rd_generic generic;
   rd_loads loads;
 } choice;
 
 static int64_t trips(const choice *state, int loop) {
-  return rd_typical_trips(state->ir, &state->generic, loop);
+  return rd_trips_in_strip(state->schedule, state->op, &state->generic, loop);
 }
 
 static int innermost(rd_integers loops) {
@@ -99,9 +102,9 @@ static rd_integers interleave(const choice *state, const rd_loop_order *order) {
     if (state->generic.reduces[loop])
       loop = order->reduced.items[next_reduced++];
     if (loop != innermost(order->kept))
-      RD_PUSH(state->ir->arena, &loops, loop);
+      RD_PUSH(state->schedule->ir->arena, &loops, loop);
   }
-  RD_PUSH(state->ir->arena, &loops, innermost(order->kept));
+  RD_PUSH(state->schedule->ir->arena, &loops, innermost(order->kept));
   return loops;
 }
 
@@ -122,7 +125,7 @@ static void order_reduction(const choice *state, rd_loop_order *order, rd_freedo
 
 static void order_loops(const rd_schedule *schedule, MlirOperation op) {
   rd_ir *ir = schedule->ir;
-  choice state = {.ir = ir, .generic = rd_generic_read(ir, op)};
+  choice state = {.schedule = schedule, .op = op, .generic = rd_generic_read(ir, op)};
   rd_form form = rd_form_of(ir, op, &state.generic);
   if (form == RD_FORM_TREE)
     rd_choose_tree_walk(schedule, op);
@@ -142,7 +145,7 @@ static void order_loops(const rd_schedule *schedule, MlirOperation op) {
 
 void rd_order_loops(rd_ir *ir, MlirOperation function, const rd_effort *effort) {
   (void)effort;
-  const rd_schedule *schedule = rd_read_tiles(ir, function);
+  const rd_schedule *schedule = rd_read_schedule(ir, function, RD_WITH_KERNELS);
   rd_ops ops = rd_nested_ops(ir, function);
   for (int i = 0; schedule && i < ops.count; i++)
     if (rd_op_is(ops.items[i], "linalg.generic") && !rd_has_attribute(ops.items[i], RD_FUSED))

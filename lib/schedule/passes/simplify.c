@@ -3,7 +3,6 @@
 #include "ir/rewrites.h"
 #include "schedule/form/generics.h"
 #include "schedule/passes/passes.h"
-#include "schedule/passes/transposes.h"
 
 /* An output whose old values are not needed should not keep their producer alive. */
 static void drop_unread_outputs(rd_ir *ir, MlirOperation op) {

@@ -4,10 +4,7 @@
 #include "dialect/transposed.h"
 #include "layout/compare.h"
 #include "schedule/form/generics.h"
-
-const redist_layout *rd_layout_of(rd_ir *ir, MlirValue tile) {
-  return rd_layout_of_type(ir, rd_producer(tile), mlirValueGetType(tile));
-}
+#include "schedule/passes/passes.h"
 
 rd_integers rd_transposition_of(rd_ir *ir, MlirOperation op) {
   if (!rd_op_is(op, "linalg.generic"))
@@ -30,10 +27,6 @@ rd_integers rd_transposition_of(rd_ir *ir, MlirOperation op) {
                                        rd_layout_of(ir, rd_result(op, 0)))
              ? order
              : (rd_integers){0};
-}
-
-MlirValue rd_build_empty(rd_builder *builder, MlirType type) {
-  return rd_build_value(builder, "redist.empty", type, (rd_values){0});
 }
 
 MlirValue rd_build_transposed_empty(rd_builder *builder, MlirValue like, rd_integers order,

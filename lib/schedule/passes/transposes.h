@@ -5,7 +5,6 @@
 #include "dialect/transposed.h"
 #include "ir/generic.h"
 
-const redist_layout *rd_layout_of(rd_ir *ir, MlirValue tile);
 /* The order if the op does nothing but transpose its one input; otherwise empty. */
 rd_integers rd_transposition_of(rd_ir *ir, MlirOperation op);
 /* A new tile of the transposed type, with that element type and no values. */
@@ -14,6 +13,5 @@ MlirValue rd_build_transposed_empty(rd_builder *builder, MlirValue like, rd_inte
 /* A generic that writes `into` from the transposed source; its body is left to fill in. */
 MlirOperation rd_build_transposing(rd_builder *builder, MlirValue source, rd_integers order,
                                    MlirValue into);
-MlirValue rd_build_empty(rd_builder *builder, MlirType type);
 
 #endif

@@ -34,7 +34,7 @@ static bool is_local(MlirOperation op) {
     return !has(op, "redist.tree") && !rd_op_is(op, "cf.assert");
   return IS_ONE_OF(op, "redist.empty", "redist.size", "redist.global_index", "redist.local_index",
                    "redist.reshape", "redist.insert", "redist.index_update", "redist.sort",
-                   "redist.fft", "redist.combine");
+                   "redist.fft", "redist.combine", "redist.barrier");
 }
 
 static const redist_layout *layout_of(rd_ir *ir, MlirValue tile) {

@@ -8,6 +8,7 @@
 #include "dialect/dialect.h"
 #include "transforms/analysis/loops.h"
 #include "transforms/graph/record.h"
+#include "transforms/partition/barriers.h"
 #include "transforms/partition/local_fold.h"
 #include "transforms/partition/local_generic.h"
 #include "transforms/partition/local_region.h"
@@ -143,6 +144,7 @@ static void partition_function(rd_graph *graph) {
     if (!rd_node_is_placed(graph->nodes.items[n]))
       mlirOperationDestroy(graph->nodes.items[n]->op);
   rd_localize_instances(graph);
+  rd_gather_after_barriers(graph->ir, graph->function);
   set_signature(graph);
 }
 

@@ -19,6 +19,11 @@ static void same_rule(rd_graph *graph, rd_node *node) {
   rd_read_annotation(graph, node);
 }
 
+static void barrier_rule(rd_graph *graph, rd_node *node) {
+  rd_follow_all(graph, rd_add_read(graph, node, node->op, 0));
+  rd_follow_all(graph, rd_add_make(graph, node, rd_result(node->op, 0)));
+}
+
 static void source_rule(rd_graph *graph, rd_node *node) {
   rd_pin *pin = rd_add_make(graph, node, rd_result(node->op, 0));
   if (node->kind == RD_NODE_EMPTY)
@@ -124,6 +129,7 @@ static const struct {
     {"tensor.empty", RD_NODE_EMPTY, source_rule, 0},
     {"arith.constant", RD_NODE_CONSTANT, source_rule, 0},
     {"tensor.extract", RD_NODE_OPAQUE, whole_rule, 0},
+    {"redist.barrier", RD_NODE_LOCAL, barrier_rule, 0},
     {"redist.reshape", RD_NODE_LOCAL, rd_reshape_rule, 0},
     {"redist.extend", RD_NODE_EXTEND, rd_extend_rule, 0},
     {"redist.insert", RD_NODE_LOCAL, insert_rule, 1.0 / 16},

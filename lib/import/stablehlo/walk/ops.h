@@ -60,5 +60,7 @@ rd_hlo_lowering rd_hlo_lower_manual_computation, rd_hlo_lower_process_id, rd_hlo
 /* forwarding.c */
 rd_hlo_lowering rd_hlo_lower_call, rd_hlo_lower_identity, rd_hlo_lower_annotate, rd_hlo_lower_tuple,
     rd_hlo_lower_get_tuple_element, rd_hlo_lower_token;
+/* barrier.c */
+rd_hlo_lowering rd_hlo_lower_barrier;
 
 #endif

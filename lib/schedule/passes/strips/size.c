@@ -1,0 +1,113 @@
+/* Strips should stay in the cache. They must also be long enough to read memory in long runs, and
+ * to pay for what BLAS packs again for each. */
+#include "schedule/passes/strips/size.h"
+
+#include <math.h>
+
+#include "schedule/form/ops.h"
+#include "schedule/form/products.h"
+#include "schedule/form/strips.h"
+
+enum { LEAST_RUN_BYTES = 1024, LEAST_PRODUCT_ROWS = 16 };
+
+typedef struct {
+  const rd_strip_group *group;
+  double spared, largest; /* Of the tiles that exist only in strips: all, and the largest. */
+  double kept;            /* Of the results that the strip loop yields. */
+  double factor;          /* The largest that a product reads from outside. */
+  double again;           /* What products read, and accumulators write, for each strip anew. */
+  double least_rows;
+} survey;
+
+static void note_run(survey *found, const rd_tile *tile, int dim) {
+  const rd_schedule *schedule = found->group->schedule;
+  if (rd_bytes_in_strip(schedule, tile) * 2 < rd_bytes_in_strip(schedule, found->group->seed))
+    return;
+  double run = (double)tile->element->size;
+  for (int d = dim + 1; d < tile->shape.count; d++)
+    run *= (double)rd_typical_extent(schedule->ir, tile->value, d);
+  found->least_rows = fmax(found->least_rows, LEAST_RUN_BYTES / fmax(run, 1));
+}
+
+static void note_results(survey *found, MlirOperation op, bool in_loop) {
+  const rd_strip_group *group = found->group;
+  for (int k = 0; !rd_is_transparent(group->schedule, op) && k < mlirOperationGetNumResults(op);
+       k++) {
+    const rd_tile *tile = rd_tile_in(group->schedule, rd_result(op, k));
+    int cut = rd_cut_in(group, rd_result(op, k));
+    if (cut == RD_UNCUT)
+      continue;
+    double bytes = rd_bytes_in_strip(group->schedule, tile);
+    if (cut == RD_ACCUMULATED)
+      found->again += rd_op_is(op, "linalg.generic") ? bytes : 0;
+    else
+      note_run(found, tile, cut);
+    bool kept = cut == RD_ACCUMULATED || (!in_loop && rd_escapes(group, tile->value));
+    found->kept += kept ? bytes : 0;
+    if (!kept || rd_op_is(op, "scf.for")) {
+      found->spared += bytes;
+      found->largest = fmax(found->largest, bytes);
+    }
+  }
+}
+
+static void note_product(survey *found, const rd_strip_member *member) {
+  const rd_schedule *schedule = found->group->schedule;
+  rd_generic generic = rd_generic_read(schedule->ir, member->op);
+  if (rd_role_of(&generic, member->loop) != RD_LOOP_OTHER)
+    found->least_rows = fmax(found->least_rows, LEAST_PRODUCT_ROWS);
+  for (int i = 0; i < 2; i++) {
+    const rd_access *access = &generic.accesses[i];
+    double bytes = (double)rd_tile_in(schedule, access->value)->element->size;
+    for (int loop = 0; loop < generic.loop_count; loop++)
+      if (rd_access_follows(access, loop))
+        bytes *= (double)rd_trips_in_strip(schedule, member->op, &generic, loop);
+    if (!rd_access_follows(access, member->loop))
+      found->again += bytes;
+    if (rd_cut_in(found->group, access->value) == RD_UNCUT)
+      found->factor = fmax(found->factor, bytes);
+  }
+}
+
+static void note_member(survey *found, MlirOperation op, bool in_loop) {
+  const rd_strip_member *member = rd_member_of(found->group, op);
+  if (!member)
+    return;
+  note_results(found, op, in_loop);
+  for (int i = 0; i < mlirOperationGetNumOperands(op); i++)
+    if (member->reads[i] >= 0 && rd_tile_in(found->group->schedule, rd_operand(op, i))->stored)
+      note_run(found, rd_tile_in(found->group->schedule, rd_operand(op, i)), member->reads[i]);
+  if (rd_has_attribute(op, RD_BLAS))
+    note_product(found, member);
+  rd_ops body = rd_op_is(op, "scf.for") ? rd_block_ops(found->group->schedule->ir, rd_body(op, 0))
+                                        : (rd_ops){0};
+  for (int i = 0; i < body.count; i++)
+    note_member(found, body.items[i], true);
+}
+
+/* A size that divides the extent makes every shape a constant. */
+static int64_t round_size(double wanted, int64_t extent) {
+  int64_t size = (int64_t)exp2(round(log2(wanted)));
+  for (int64_t other = size; extent > 0 && other > size / 2; other--)
+    if (extent % other == 0)
+      return other;
+  return size;
+}
+
+rd_strip_plan rd_plan_strips(const rd_strip_group *group, const rd_effort *effort) {
+  survey found = {.group = group, .least_rows = 1};
+  for (int m = 0; m < group->members.count; m++)
+    note_member(&found, group->members.items[m]->op, false);
+  if (found.spared < effort->strip_gain * found.kept ||
+      (found.factor > 0 && effort->favours_speed &&
+       found.largest <= effort->strip_gain * fmax(found.factor, found.kept)))
+    return (rd_strip_plan){0};
+  MlirValue seed = group->seed->value;
+  double extent = (double)rd_typical_extent(group->schedule->ir, seed, group->dim);
+  double row = found.spared / extent, rows = fmax(effort->strip_bytes / row, 1);
+  if (effort->favours_speed)
+    rows = fmax(rows, fmax(found.least_rows, 2 * found.again / row));
+  int64_t size = round_size(fmin(rows, INT32_MAX / 2),
+                            mlirShapedTypeGetDimSize(mlirValueGetType(seed), group->dim));
+  return (rd_strip_plan){2 * (double)size <= extent ? size : 0, found.spared};
+}

@@ -1,0 +1,15 @@
+/* Whether a strip loop pays, and how long its strips should be. */
+#ifndef RD_SCHEDULE_SIZE_H
+#define RD_SCHEDULE_SIZE_H
+
+#include "schedule/passes/passes.h"
+#include "schedule/passes/strips/group.h"
+
+typedef struct {
+  int64_t size;  /* 0 if the loop does not pay. */
+  double spared; /* The bytes of the tiles that would exist only in strips. */
+} rd_strip_plan;
+
+rd_strip_plan rd_plan_strips(const rd_strip_group *group, const rd_effort *effort);
+
+#endif
