@@ -10,7 +10,7 @@ static const double per_change = 4; /* So that one step beats two that move as m
 static const double per_copied_element = 1.0 / 256, per_stored_element = 1.0 / 2048;
 static const double per_excess_element = 0.5;
 /* A shared halo brings corners that nobody reads, which is worth it while they are few. */
-static const double corner_allowance = 1.04;
+static const double corner_allowance = 1.04, few_corner_cells = 64;
 /* Less time than this is lost in the noise of a run, so saving it in work or in latency only breaks
  * ties, and the bytes decide. Adding such work counts for more, since a whole region that repeats
  * its work adds it many times. */
@@ -110,7 +110,7 @@ bool rd_one_change_is_better(rd_graph *graph, const rd_tensor *tensor, const rd_
                  rd_change_traffic(graph, tensor, from, b).price;
   double saved_copy = (a->tile + b->tile - both->tile) * per_copied_element;
   return rd_change_traffic(graph, tensor, from, both).price <=
-         apart * corner_allowance + saved_copy;
+         apart * corner_allowance + few_corner_cells + saved_copy;
 }
 
 static double folded_blocks(const rd_node *node, const rd_choice *choice) {
