@@ -6,7 +6,6 @@
 #include "emit/file/sizes.h"
 #include "emit/kernel/scope.h"
 #include "emit/text/types.h"
-#include "layout/compare.h"
 #include "schedule/verify.h"
 #include "support/checked.h"
 
@@ -23,75 +22,21 @@ rd_function *rd_function_start(rd_module *module, MlirOperation op) {
   return function;
 }
 
-static const redist_mesh *line_of_ranks(redist_arena *arena, int64_t size, const int32_t *devices) {
-  redist_mesh mesh = {1, RD_COPY(arena, redist_axis, (&(redist_axis){"ranks", size}), 1), devices};
-  return RD_COPY(arena, redist_mesh, &mesh, 1);
-}
-
-/* Scalars are on every rank that is in one of the function's meshes. */
-static const redist_mesh *mesh_of_scalars(const rd_function *function) {
-  redist_arena *arena = function->arena;
-  if (function->schedule->meshes.count == 1)
-    return function->schedule->meshes.items[0];
-  int span = 0;
-  for (int i = 0; i < function->schedule->meshes.count; i++) {
-    const redist_mesh *mesh = function->schedule->meshes.items[i];
-    if (!rd_mesh_is_static(mesh))
-      return line_of_ranks(arena, REDIST_DYNAMIC, NULL);
-    span = redist_mesh_span(mesh) > span ? redist_mesh_span(mesh) : span;
-  }
-  bool *used = RD_NEW(arena, bool, span);
-  for (int i = 0; i < function->schedule->meshes.count; i++)
-    for (int64_t p = 0; p < redist_mesh_size(function->schedule->meshes.items[i]); p++)
-      used[redist_mesh_rank(function->schedule->meshes.items[i], p)] = true;
-  int32_t *devices = RD_NEW(arena, int32_t, span);
-  int count = 0;
-  for (int rank = 0; rank < span; rank++)
-    if (used[rank])
-      devices[count++] = rank;
-  return line_of_ranks(arena, span ? count : REDIST_DYNAMIC, count == span ? NULL : devices);
-}
-
-static int scalar_layout(rd_function *function, int *known) {
-  if (*known < 0)
-    *known =
-        rd_layout_index(function->schedule,
-                        rd_layout_replicated(function->arena, mesh_of_scalars(function), 0, NULL));
-  return *known;
-}
-
-static const redist_element *port_element(rd_function *function, rd_port port, int index,
-                                          MlirValue value) {
-  rd_ir *ir = function->module->ir;
-  const redist_element *element = rd_element_of(function->module, value), *named = NULL;
-  const char *name =
-      rd_string_of(ir, rd_port_attribute(function->op, port, index, "redist.element"));
-  if (!name)
-    return element;
-  if (redist_element_parse(ir->arena, name, strlen(name), &named, NULL) == REDIST_OK &&
-      named->size == element->size)
-    return named;
-  rd_op_error(ir, function->op, "redist.element \"%s\" is not a type of the size of %s",
-              rd_quote_text(ir->arena, name), element->name);
-  return element;
-}
-
-static void find_ports(rd_function *function, rd_values arguments, rd_values results) {
-  int scalars = -1;
-  function->argument_count = arguments.count;
-  function->result_count = results.count;
-  for (int i = 0; i < arguments.count + results.count; i++) {
-    bool is_result = i >= arguments.count;
-    int index = is_result ? i - arguments.count : i;
-    MlirValue value = is_result ? results.items[index] : arguments.items[index];
-    const rd_tile *tile = rd_tile_of(function, value);
-    rd_port_info port = {rd_format(function->arena, is_result ? "result%d" : "arg%d", index),
-                         tile ? tile->layout_index : scalar_layout(function, &scalars),
-                         port_element(function, is_result ? RD_RESULT : RD_ARGUMENT, index, value)};
+static void find_ports(rd_function *function) {
+  rd_schedule *schedule = function->schedule;
+  rd_meshes meshes = {schedule->meshes.items, schedule->meshes.count, 0};
+  rd_interface all = function->interface = rd_read_interface(schedule->ir, function->op, meshes);
+  function->argument_count = all.argument_count;
+  function->result_count = all.count - all.argument_count;
+  for (int i = 0; i < all.count; i++) {
+    int result = i - all.argument_count;
+    rd_port_info port = {result < 0 ? rd_format(function->arena, "arg%d", i)
+                                    : rd_format(function->arena, "result%d", result),
+                         rd_layout_index(schedule, all.items[i].layout), all.items[i].element};
     RD_PUSH(function->arena, &function->ports, port);
   }
-  if (function->schedule->layouts.count == 0)
-    scalar_layout(function, &scalars);
+  if (schedule->layouts.count == 0)
+    rd_layout_index(schedule, all.scalars);
 }
 
 static void take_argument(rd_scope *run, const rd_port_info *port, MlirValue value) {
@@ -139,7 +84,7 @@ void rd_translate_body(rd_function *function) {
         rd_format(ir->arena, "tile%d", schedule->buffers.items[i]->number);
   rd_values arguments = rd_arguments(ir, body);
   rd_values results = rd_operands(ir, mlirBlockGetTerminator(body));
-  find_ports(function, arguments, results);
+  find_ports(function);
 
   rd_scope run = rd_new_scope(function, &function->run);
   for (int i = 0; i < arguments.count; i++)

@@ -6,18 +6,10 @@
 
 rd_port_description rd_describe_port(const rd_function *function, int port) {
   redist_arena *arena = function->arena;
-  const rd_port_info *info = &function->ports.items[port];
-  rd_port side = port < function->argument_count ? RD_ARGUMENT : RD_RESULT;
-  int index = side == RD_ARGUMENT ? port : port - function->argument_count;
-  const char *name = rd_string_of(function->module->ir,
-                                  rd_port_attribute(function->op, side, index, "redist.name"));
-  return (rd_port_description){
-      .name = name ? name : info->name,
-      .element = rd_element_string(arena, info->element),
-      .layout = rd_layout_string(arena, function->schedule->layouts.items[info->layout_index]),
-      .element_bytes = info->element->size,
-      .donated_to =
-          rd_integer_of(rd_port_attribute(function->op, side, index, "redist.donated_to"), -1)};
+  const rd_port_facts *facts = &function->interface.items[port];
+  return (rd_port_description){facts->name, rd_element_string(arena, facts->element),
+                               rd_layout_string(arena, facts->layout), facts->element->size,
+                               facts->donated_to};
 }
 
 void rd_write_signature(const rd_function *function, rd_code *code) {

@@ -1,19 +1,14 @@
 /* The size parameters that f_create computes from those that it is given. */
 #include "emit/file/sizes.h"
 
-#include <mlir-c/AffineExpr.h>
+#include "dialect/ports.h"
 
 static const char *formula_text(redist_arena *arena, MlirAffineExpr formula) {
   if (mlirAffineExprIsASymbol(formula))
     return rd_format(arena, "size%d", (int)mlirAffineSymbolExprGetPosition(formula));
   if (mlirAffineExprIsAConstant(formula))
     return rd_integer_literal(arena, mlirAffineConstantExprGetValue(formula));
-  const char *name = mlirAffineExprIsAAdd(formula)        ? "add"
-                     : mlirAffineExprIsAMul(formula)      ? "mul"
-                     : mlirAffineExprIsAMod(formula)      ? "mod"
-                     : mlirAffineExprIsAFloorDiv(formula) ? "floordiv"
-                                                          : "ceildiv";
-  return rd_format(arena, "rt_size_%s(%s, %s)", name,
+  return rd_format(arena, "rt_size_%s(%s, %s)", rd_size_operator(formula),
                    formula_text(arena, mlirAffineBinaryOpExprGetLHS(formula)),
                    formula_text(arena, mlirAffineBinaryOpExprGetRHS(formula)));
 }

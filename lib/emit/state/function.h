@@ -2,6 +2,7 @@
 #ifndef RD_EMIT_FUNCTION_H
 #define RD_EMIT_FUNCTION_H
 
+#include "dialect/ports.h"
 #include "emit/text/module.h"
 #include "schedule/form/tiles.h"
 
@@ -36,8 +37,9 @@ struct rd_function {
   const char *prefix;    /* In C: <prefix>_create, and the static <prefix>_program. */
   int size_count, argument_count, result_count; /* What the caller passes. */
   rd_strings sizes;                             /* Each size parameter as C, computed ones too. */
-  RD_VECTOR(rd_port_info) ports;                /* The arguments, then the results. */
-  rd_strings steps;                             /* Initialisers of rt_step. */
+  rd_interface interface;
+  RD_VECTOR(rd_port_info) ports; /* The arguments, then the results. */
+  rd_strings steps;              /* Initialisers of rt_step. */
   RD_VECTOR(rd_member) members;
   RD_VECTOR(rd_communication) communications;
   int64_t runs; /* How often a call reaches the op being translated, as in rd_communication. */
