@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "dialect/purity.h"
 #include "ir/layouts.h"
 #include "redist/plan.h"
 #include "shim/dialects.h"
@@ -29,6 +30,7 @@ static MlirWalkResult finish_op(MlirOperation definition, void *unused) {
   char name[64];
   snprintf(name, sizeof name, "redist.%.*s", (int)symbol.length, symbol.data);
   rd_shim_demand_generic_form(context, rd_ref(name));
+  rd_shim_offer_purity(context, rd_ref(name), rd_purity_of);
   if (!mlirAttributeIsNull(rd_attribute(definition, "mixed_types")))
     rd_shim_drop_constraints(context, rd_ref(name));
   return MlirWalkResultAdvance;
