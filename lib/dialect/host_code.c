@@ -1,10 +1,13 @@
 /* A function that both sides use goes with the host code, and leaves a private copy behind. */
 #include "dialect/host_code.h"
 
+#include "dialect/dialect.h"
 #include "ir/build.h"
 
 rd_host_code rd_set_host_code_aside(rd_ir *ir, MlirOperation module) {
-  rd_host_code host = {.tops = rd_find_owners(ir, module), .visibilities = {.arena = ir->arena}};
+  rd_host_code host = {.tops = rd_find_owners(ir, module),
+                       .visibilities = {.arena = ir->arena},
+                       .per_rank = rd_is_per_rank(module)};
   for (int i = 0; i < host.tops.count; i++) {
     const rd_top_op *top = &host.tops.items[i];
     if (top->entry && !rd_function_is_public(top->op)) {
@@ -79,7 +82,8 @@ static void rename_own(reunion *self, MlirOperation own, const char *old) {
 /* Gives the op that keeps the name. */
 static MlirOperation settle_clash(reunion *self, const rd_top_op *top, MlirOperation own) {
   const char *name = rd_string_of(self->ir, top->name);
-  if (rd_is_definition(own) && !rd_function_is_public(own)) {
+  if (rd_op_is(own, "func.func") ? rd_is_definition(own) && !rd_function_is_public(own)
+                                 : !top->own) {
     rename_own(self, own, name);
     return top->op;
   }
@@ -117,7 +121,8 @@ bool rd_put_host_code_back(rd_ir *ir, MlirOperation module, const rd_host_code *
   for (int i = 0; i < host->tops.count; i++)
     if (!mlirAttributeIsNull(host->tops.items[i].name))
       rd_map_put(&self.before, host->tops.items[i].name.ptr, &host->tops.items[i]);
-  settle_owners(ir, module, host, &self.before);
+  if (rd_is_per_rank(module) || !host->per_rank) /* Once it is lowered, all is host code. */
+    settle_owners(ir, module, host, &self.before);
   if (!host->any)
     return true;
 

@@ -1,1 +1,1 @@
-redist_library(passes redist_import redist_transforms redist_schedule redist_emit redist_dialect)
+redist_library(passes redist_import redist_transforms redist_schedule redist_lower redist_emit redist_dialect)

@@ -15,11 +15,17 @@ typedef struct {
   rd_pass_options options;
 } instance;
 
+static const rd_pass *find_pass(const rd_pass *table, const char *name) {
+  while (table->name && strcmp(table->name, name) != 0)
+    table++;
+  return table->name ? table : NULL;
+}
+
 static redist_status create_instance(redist_arena *arena, const rd_pass *pass,
                                      const char *const *values, void **state, redist_error *error) {
   instance *self = *state = RD_NEW(arena, instance, 1);
   *self = (instance){.arena = arena, .pass = pass};
-  RD_TRY(rd_pass_options_read(arena, pass->takes_options ? values : NULL, &self->options, error));
+  RD_TRY(rd_pass_options_read(arena, pass->takes_options, values, &self->options, error));
   self->options.pass = pass->name;
   return REDIST_OK;
 }
@@ -68,6 +74,8 @@ static bool run_on_module(rd_ir *ir, MlirOperation module, void *data) {
                        rd_op_name(ir, module));
   if (!load_dialect_for(ir, module) || !rd_open_stored(ir, module))
     return false;
+  if (find_pass(rd_lowering_passes, self->pass->name))
+    return self->pass->run(ir, module, &self->options);
   rd_host_code host = rd_set_host_code_aside(ir, module);
   bool done = self->pass->run(ir, module, &self->options);
   return rd_put_host_code_back(ir, module, &host) && done;
@@ -80,7 +88,7 @@ static bool run(MlirOperation module, void *state) {
 static rd_shim_pass describe(const rd_pass *pass) {
   return (rd_shim_pass){pass->name,
                         pass->summary,
-                        pass->takes_options ? rd_pass_option_list : NULL,
+                        rd_options_in(pass->takes_options),
                         pass,
                         configure,
                         release,
@@ -96,10 +104,9 @@ static redist_status add(MlirOpPassManager manager, const rd_pass *pass, const c
 
 redist_status redist_passes_add(MlirOpPassManager manager, const char *name, const char *options,
                                 redist_error *error) {
-  const rd_pass *pass = rd_passes;
-  while (pass->name && strcmp(pass->name, name) != 0)
-    pass++;
-  if (!pass->name)
+  const rd_pass *pass = find_pass(rd_passes, name);
+  pass = pass ? pass : find_pass(rd_lowering_passes, name);
+  if (!pass)
     return rd_fail(error, REDIST_INVALID, "there is no pass '%s'", name);
   options = options ? options : "";
   if (*options && !pass->takes_options)
@@ -115,8 +122,8 @@ redist_status redist_passes_add(MlirOpPassManager manager, const char *name, con
   return REDIST_OK;
 }
 
-void redist_passes_register(void) {
-  for (const rd_pass *pass = rd_passes; pass->name; pass++) {
+static void register_passes(const rd_pass *table) {
+  for (const rd_pass *pass = table; pass->name; pass++) {
     rd_shim_pass described = describe(pass);
     if (pass->run)
       rd_shim_register_pass(&described);
@@ -124,6 +131,11 @@ void redist_passes_register(void) {
       rd_shim_register_pipeline(&described, redist_passes_add);
     rd_shim_offer_to_print_flags(pass->name);
   }
+}
+
+void redist_passes_register(void) {
+  register_passes(rd_passes);
+  register_passes(rd_lowering_passes);
 }
 
 void redist_dialects_register(MlirDialectRegistry registry) {

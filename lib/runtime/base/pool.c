@@ -12,7 +12,7 @@ static int64_t rt_padding(const char *address, int64_t alignment) {
   return (int64_t)(-(uintptr_t)address & (uintptr_t)(alignment - 1));
 }
 
-static void rt_prefer_huge_pages(char *start, int64_t bytes) {
+RT_API void rt_prefer_huge_pages(char *start, int64_t bytes) {
   int64_t padding = rt_padding(start, RT_HUGE_PAGE);
   int64_t pages = (bytes - padding) / RT_HUGE_PAGE;
   if (pages <= 0)

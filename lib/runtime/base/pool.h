@@ -19,6 +19,8 @@ typedef struct {
 /* Zeroed, and aligned to a cache line if it fills one. NULL only on failure. */
 RT_API void *rt_pool_allocate(rt_pool *pool, int64_t count, int64_t size);
 RT_API void rt_pool_release(rt_pool *pool);
+/* For any memory that has not been touched yet. */
+RT_API void rt_prefer_huge_pages(char *start, int64_t bytes);
 
 #define RT_NEW(pool, type, count) ((type *)rt_pool_allocate(pool, count, sizeof(type)))
 

@@ -11,6 +11,7 @@ MAY_USE = {
     "kernels": "runtime",
     "runner": "runtime",
     "move": "support layout plan runtime runner",
+    "lowered": "support layout runtime kernels runner",
     "shim": "",
     "ir": "support layout shim",
     "dialect": "support layout plan shim ir",
@@ -18,14 +19,15 @@ MAY_USE = {
     "transforms": "support layout plan ir dialect",
     "schedule": "support layout plan ir dialect",
     "emit": "support layout plan ir dialect schedule",
-    "passes": "support layout plan shim ir dialect import transforms schedule",
+    "lower": "support layout ir dialect schedule emit",
+    "passes": "support layout plan shim ir dialect import transforms schedule lower",
 }
 # Generated programs carry these with them.
 EMBEDDED = {"support/checked.h", "support/access.h", "support/tables.h", "layout/digits.h",
             "layout/runs.h", "redist/export.h", "redist/layout.h", "redist/element.h",
             "redist/step.h", "runtime/base/api.h", "runtime/steps/calls.h"}
 PASTED = {"runtime", "kernels", "runner"}
-WITHOUT_MLIR = {"support", "layout", "plan", "move"} | PASTED
+WITHOUT_MLIR = {"support", "layout", "plan", "move", "lowered"} | PASTED
 
 
 def allowed(directory, header):

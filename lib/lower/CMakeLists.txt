@@ -1,0 +1,1 @@
+redist_library(lower redist_emit redist_schedule redist_dialect)
