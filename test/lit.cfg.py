@@ -29,7 +29,7 @@ config.environment.update(
     OMPI_MCA_btl="self,vader",
     OMPI_MCA_btl_tcp_if_include="lo",
     OMPI_MCA_oob_tcp_if_include="lo")
-for name in ("HOME", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+for name in ("HOME", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "REDIST_TEST_BACKEND"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 

@@ -6,6 +6,8 @@ import tempfile
 
 import numpy as np
 
+import stock_llvm
+
 STRICT = ["--cc-flag=" + flag for flag in ("-Wall", "-Wextra", "-Werror")]
 
 
@@ -32,6 +34,7 @@ def run_calls(program, calls, pipeline="", ranks=None, level=0, flags=(), timeou
         # Linking saves most of the time, but other compilers and flags must see the run time too.
         if not flags and not os.environ.get("REDIST_TEST_EMBEDS"):
             command += ["--runtime=link"]
+        command += ["--backend=llvm", "--passes", stock_llvm.PASSES] if stock_llvm.CHOSEN else []
         command += ["--pipeline", pipeline] if pipeline else []
         command += ["-n", ranks] if ranks else []
         for index, (entry, arrays) in enumerate(calls):

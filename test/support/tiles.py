@@ -11,6 +11,8 @@ import tempfile
 
 import numpy as np
 
+import stock_llvm
+
 DRIVER = pathlib.Path(__file__).with_name("tiles_driver.c")
 STRICT = ["-std=c11", "-Wall", "-Wextra", "-Werror"]
 
@@ -102,7 +104,11 @@ class Program:
         (self.folder / "cases.h").write_text("".join(map(self.declaration, cases)))
         libraries = [word for word in self.source[:self.source.index("*/")].split()
                      if word.startswith("-l")]
-        self.call(["mpicc", *STRICT, *flags, "-I.", "program.c", DRIVER, *libraries],
+        program = "program.c"
+        if stock_llvm.CHOSEN:
+            program, libraries = self.folder / "program.o", stock_llvm.libraries()
+            stock_llvm.make_object(text, program)
+        self.call(["mpicc", *STRICT, *flags, "-I.", program, DRIVER, *libraries],
                   environment=environment)
 
     @staticmethod

@@ -10,11 +10,26 @@
 
 #include "archives.h"
 #include "options.h"
+#include "support/embedded.h"
 #include "support/process.h"
 
-enum { PER_RANK_IR, SOURCE, REPORT, EXECUTABLE, PRODUCT_COUNT };
-static const char *const product_names[PRODUCT_COUNT] = {"partitioned.mlir", "program.c",
-                                                         "report.json", "program"};
+extern const rd_embedded_file rd_default_passes[];
+
+enum {
+  PER_RANK_IR,
+  SOURCE,
+  REPORT,
+  LOWERED,
+  LLVM_DIALECT,
+  LLVM_IR,
+  BITCODE,
+  OBJECT,
+  EXECUTABLE,
+  PRODUCT_COUNT
+};
+static const char *const product_names[PRODUCT_COUNT] = {
+    "partitioned.mlir", "program.c",  "report.json", "lowered.mlir", "llvm.mlir",
+    "program.ll",       "program.bc", "program.o",   "program"};
 
 typedef struct {
   redist_arena *arena;
@@ -118,12 +133,45 @@ static void append_own_folders(job *job, rd_words *command) {
   }
 }
 
+/* For this machine's processor, as the C back end's large loops are. */
+static redist_status make_object(job *job) {
+  const char *const *files = job->products, *driver = rd_process_sibling(job->arena, "redist-opt");
+  const char *level = rd_format(job->arena, "-O%s", job->options.level);
+  const char *passes = job->options.passes ? job->options.passes : rd_default_passes[0].text;
+  RD_TRY(execute(job, WORDS(driver, "--redist-lower=main=true c-kernels=true", files[PER_RANK_IR],
+                            "-o", files[LOWERED])));
+  RD_TRY(execute(
+      job, WORDS(driver, "--pass-pipeline", passes, files[LOWERED], "-o", files[LLVM_DIALECT])));
+  RD_TRY(execute(job, WORDS(RD_LLVM_TOOLS "/mlir-translate", "--mlir-to-llvmir",
+                            files[LLVM_DIALECT], "-o", files[LLVM_IR])));
+  RD_TRY(execute(job, WORDS(RD_LLVM_TOOLS "/opt", level, "--mtriple=" RD_LLVM_TRIPLE,
+                            "--mcpu=native", files[LLVM_IR], "-o", files[BITCODE])));
+  return execute(job, WORDS(RD_LLVM_TOOLS "/llc", level, "--mcpu=native", "--relocation-model=pic",
+                            "--filetype=obj", files[BITCODE], "-o", files[OBJECT]));
+}
+
+static redist_status build_with_llvm(job *job) {
+  RD_TRY(make_object(job));
+  rd_words command = {0};
+  append(job, &command,
+         WORDS(job->options.mpicc, job->products[OBJECT], "-o", job->products[EXECUTABLE]));
+  append(job, &command, job->options.compiler_flags);
+  append_own_folders(job, &command);
+  append(job, &command,
+         WORDS("-lredist-kernels", "-lredist-mpi", "-L", RD_LLVM_LIBRARIES, "-Xlinker", "-rpath",
+               "-Xlinker", RD_LLVM_LIBRARIES, "-lmlir_c_runner_utils", "-lmlir_float16_utils",
+               "-lm"));
+  return execute(job, command);
+}
+
 static redist_status build(job *job) {
+  if (strcmp(job->options.backend, "llvm") == 0)
+    return build_with_llvm(job);
   rd_words command = {0}, libraries = {0};
   list_libraries(job, &libraries);
   append(job, &command,
-         WORDS(job->options.mpicc, "-std=c11", "-O3", job->products[SOURCE], "-o",
-               job->products[EXECUTABLE]));
+         WORDS(job->options.mpicc, "-std=c11", rd_format(job->arena, "-O%s", job->options.level),
+               job->products[SOURCE], "-o", job->products[EXECUTABLE]));
   append(job, &command, job->options.compiler_flags);
   if (strcmp(job->options.runtime, "link") == 0)
     append_own_folders(job, &command);

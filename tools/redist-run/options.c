@@ -24,7 +24,9 @@ const char rd_run_help[] =
     "  --feed R=A            In a step, result R becomes argument A; by name or by number.\n"
     "  --check               Fail if ranks that hold the same part of a result disagree.\n"
     "  --time RUNS           Run that many more times, and print how long a run takes.\n"
-    "  -O LEVEL              The C compiler's optimisation level. Default: 3.\n"
+    "  -O LEVEL              The compiler's optimisation level. Default: 3.\n"
+    "  --backend c|llvm      Compile as C (the default), or through --redist-lower and LLVM.\n"
+    "  --passes PIPELINE     For llvm: upstream's passes, as in --pass-pipeline.\n"
     "  --runtime embed|link  Compile the run time too (the default), or link with its libraries.\n"
     "  --cc-flag WORD        One more argument for the C compiler.\n"
     "  --mpirun-flag WORD    One more argument for the launcher.\n"
@@ -42,6 +44,8 @@ enum {
   FORWARDED = 256,
   PIPELINE,
   RUNTIME,
+  BACKEND,
+  PASSES,
   CC_FLAG,
   MPIRUN_FLAG,
   MPICC,
@@ -57,6 +61,8 @@ static const struct option long_options[] = {{"entry", required_argument, NULL, 
                                              {"feed", required_argument, NULL, FORWARDED},
                                              {"check", no_argument, NULL, FORWARDED},
                                              {"pipeline", required_argument, NULL, PIPELINE},
+                                             {"backend", required_argument, NULL, BACKEND},
+                                             {"passes", required_argument, NULL, PASSES},
                                              {"runtime", required_argument, NULL, RUNTIME},
                                              {"cc-flag", required_argument, NULL, CC_FLAG},
                                              {"mpirun-flag", required_argument, NULL, MPIRUN_FLAG},
@@ -103,7 +109,7 @@ static void take_option(redist_arena *arena, int code, const char *name, rd_run_
     RD_PUSH(arena, &options->calls, rd_format(arena, "-o=%s", optarg));
     break;
   case 'O':
-    RD_PUSH(arena, &options->compiler_flags, rd_format(arena, "-O%s", optarg));
+    options->level = optarg;
     break;
   case CC_FLAG:
     RD_PUSH(arena, &options->compiler_flags, optarg);
@@ -114,6 +120,12 @@ static void take_option(redist_arena *arena, int code, const char *name, rd_run_
   case PIPELINE:
     options->pipeline =
         options->pipeline ? rd_format(arena, "%s %s", options->pipeline, optarg) : optarg;
+    break;
+  case BACKEND:
+    options->backend = optarg;
+    break;
+  case PASSES:
+    options->passes = optarg;
     break;
   case RUNTIME:
     options->runtime = optarg;
@@ -136,7 +148,8 @@ static void take_option(redist_arena *arena, int code, const char *name, rd_run_
 
 redist_status rd_run_parse(redist_arena *arena, int argc, char **argv, rd_run_options *options,
                            redist_error *error) {
-  *options = (rd_run_options){.runtime = "embed", .mpicc = "mpicc", .mpirun = "mpirun"};
+  *options = (rd_run_options){
+      .runtime = "embed", .backend = "c", .level = "3", .mpicc = "mpicc", .mpirun = "mpirun"};
   int code = 0, which = 0;
   while ((code = getopt_long(argc, argv, "-:o:n:O:vh", long_options, &which)) != -1) {
     if (code == ':')
@@ -152,6 +165,11 @@ redist_status rd_run_parse(redist_arena *arena, int argc, char **argv, rd_run_op
   }
   while (optind < argc)
     take_positional(arena, argv[optind++], options);
+  if (strcmp(options->backend, "c") != 0 && strcmp(options->backend, "llvm") != 0)
+    return rd_fail(error, REDIST_INVALID, "expected c or llvm after --backend, found '%s'",
+                   options->backend);
+  if (options->passes && strcmp(options->backend, "llvm") != 0)
+    return rd_fail(error, REDIST_INVALID, "--passes needs --backend=llvm");
   if (!options->program && !options->help && !options->version)
     return rd_fail(error, REDIST_INVALID, "expected a program; see --help");
   return REDIST_OK;

@@ -8,7 +8,7 @@ typedef RD_VECTOR(const char *) rd_words;
 
 typedef struct {
   bool help, version, verbose;
-  const char *program, *pipeline, *runtime, *keep, *mpicc, *mpirun;
+  const char *program, *pipeline, *runtime, *backend, *passes, *level, *keep, *mpicc, *mpirun;
   long ranks; /* 0 to let the program decide. */
   rd_words compiler_flags, launcher_flags;
   rd_words calls; /* For the generated main. */
