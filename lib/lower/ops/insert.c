@@ -61,7 +61,7 @@ static rd_values build_call(rd_lowering *self, rd_builder *builder, MlirOperatio
       (rd_tile_call){"insert", numbers, .reads = RD_VALUES(source), .updates = RD_VALUES(into)});
 }
 
-void rd_lower_insert(rd_lowering *self, MlirOperation op) {
+void rd_lower_tile_insert(rd_lowering *self, MlirOperation op) {
   rd_builder at = rd_before(self->ir, op);
   MlirValue into = rd_operand(op, INTO), source = rd_operand(op, SOURCE), result;
   if (has_plain_blocks(self, into) && has_plain_blocks(self, source)) {

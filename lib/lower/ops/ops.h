@@ -15,7 +15,7 @@ rd_op_lowering rd_lower_call;
 /* control.c */
 rd_op_lowering rd_lower_for, rd_lower_while, rd_lower_combine;
 /* generic.c, index_update.c, insert.c and tree.c */
-rd_op_lowering rd_lower_generic, rd_lower_index_update, rd_lower_insert, rd_lower_tree;
+rd_op_lowering rd_lower_generic, rd_lower_index_update, rd_lower_tile_insert, rd_lower_tree;
 /* indices.c */
 rd_op_lowering rd_lower_size, rd_lower_global_index, rd_lower_local_index;
 /* lines.c */

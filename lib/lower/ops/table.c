@@ -33,7 +33,7 @@ static const struct {
     {TILES, "redist.empty", rd_lower_empty},
     {TILES, "redist.fft", rd_lower_fft},
     {TILES, "redist.global_index", rd_lower_global_index},
-    {TILES, "redist.insert", rd_lower_insert},
+    {TILES, "redist.insert", rd_lower_tile_insert},
     {TILES, "redist.local_index", rd_lower_local_index},
     {TILES, "redist.reshape", rd_lower_tile_reshape},
     {TILES, "redist.size", rd_lower_size},
