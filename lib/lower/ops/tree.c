@@ -55,7 +55,8 @@ static MlirValue build_pair(const tree *self, rd_builder *builder, MlirValue lef
   MlirOperation pair = mlirOperationClone(self->combine);
   mlirOperationSetOperand(pair, 0, left);
   mlirOperationSetOperand(pair, 1, right);
-  mlirOperationRemoveAttributeByName(pair, rd_ref("fastmath"));
+  if (rd_has_attribute(pair, "fastmath"))
+    rd_set_attribute(pair, "fastmath", rd_parsed_attribute(builder->ir, "#arith.fastmath<none>"));
   rd_insert(builder, pair);
   return rd_result(pair, 0);
 }

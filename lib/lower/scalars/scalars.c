@@ -64,8 +64,9 @@ void rd_lower_scalar_op(rd_lowering *self, MlirOperation op) {
     split_sincos(self, op);
     return;
   }
-  if (rd_op_in_dialect(op, "arith")) /* Integers wrap, whatever the op has promised. */
-    mlirOperationRemoveAttributeByName(op, rd_ref("overflowFlags"));
+  /* Integers wrap, whatever the op has promised. */
+  if (rd_op_in_dialect(op, "arith") && rd_has_attribute(op, "overflowFlags"))
+    rd_set_attribute(op, "overflowFlags", rd_parsed_attribute(self->ir, "#arith.overflow<none>"));
   rd_scalar_rewrite *rewrite = rewrite_of(self->ir, op);
   if (!rewrite || (rewrite != rd_complex_bits && rd_op_touches(op, is_beyond_c)))
     return;
