@@ -228,9 +228,13 @@ static redist_status route_move(mv_setup *setup, mv_side sides[2], redist_move *
   return mv_agree(setup);
 }
 
-static redist_status check_request(mv_setup *setup, const char *failure, redist_move **result) {
-  if (failure)
-    return MV_INVALID(setup, "%s", failure);
+static redist_status check_request(mv_setup *setup, const redist_move_options *options,
+                                   redist_move **result) {
+  if (options->failure)
+    return MV_INVALID(setup, "%s", options->failure);
+  for (size_t i = 0; i < RD_COUNT(options->reserved); i++)
+    if (options->reserved[i] != 0)
+      return MV_INVALID(setup, "the options have a reserved member that is not 0");
   return result ? REDIST_OK : MV_INVALID(setup, "there is no place for the move");
 }
 
@@ -250,7 +254,7 @@ redist_status redist_move_create_arrays(MPI_Comm comm, const redist_side *source
     return setup.status;
   mv_side sides[2];
   mv_facts facts = {0};
-  MV_LOCALLY(&setup, check_request(&setup, chosen.failure, move));
+  MV_LOCALLY(&setup, check_request(&setup, &chosen, move));
   MV_LOCALLY(&setup, read_sides(&setup, source, target, sides));
   MV_LOCALLY(&setup, read_arrays(&setup, sides, array_count, arrays, &made->graph));
   MV_LOCALLY(&setup, list_facts(&setup, sides, &made->graph, &facts));
@@ -295,8 +299,8 @@ redist_status redist_move_reverse(const redist_move *move, redist_reduction redu
                                         move->graph.array_count, &spare, &setup, error);
   if (!made)
     return setup.status;
-  MV_LOCALLY(&setup, check_request(&setup, NULL, reverse));
+  MV_LOCALLY(&setup, check_request(&setup, &(redist_move_options){0}, reverse));
   MV_LOCALLY(&setup, prepare_reverse(&setup, move, reduction, cells, made));
-  mv_agree(&setup);
+  mv_facts_agree(&setup, &(mv_facts){.reduction = reduction, .cells = cells});
   return end_move(&setup, made, &spare, reverse, error);
 }

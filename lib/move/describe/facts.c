@@ -25,6 +25,8 @@ static redist_status compare(mv_setup *setup, const mv_facts *own, const mv_fact
     return MV_INVALID(setup, "the arrays, or their elements, are not those of rank 0");
   if (memcmp(&own->layouts, &first->layouts, sizeof own->layouts) != 0)
     return MV_INVALID(setup, "the layouts are not those of rank 0, as pending reductions require");
+  if (own->reduction != first->reduction || own->cells != first->cells)
+    return MV_INVALID(setup, "the reduction, or the choice of cells, is not that of rank 0");
   if (memcmp(&own->path, &first->path, sizeof own->path) != 0)
     return MV_INVALID(setup, "the path is not that of rank 0");
   return REDIST_OK;

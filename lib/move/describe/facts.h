@@ -9,6 +9,7 @@
 typedef struct {
   int64_t dim_count; /* -1 from a rank that has failed. */
   int64_t shape[REDIST_MAX_DIMS];
+  int64_t reduction, cells; /* Of a reverse. */
   mv_digest elements, layouts, path;
 } mv_facts;
 

@@ -137,12 +137,24 @@ static mv_edge mirror_edge(redist_arena *arena, const mv_graph *graph, mv_edge e
   return edge;
 }
 
+/* All that a reduction reads of an element, which is neither its name nor its fields. */
+static const redist_element *copy_arithmetic(redist_arena *arena, const redist_element *element) {
+  redist_element copy = {.kind = element->kind,
+                         .bits = element->bits,
+                         .size = element->size,
+                         .alignment = element->alignment};
+  copy.component = element->component ? copy_arithmetic(arena, element->component) : NULL;
+  return RD_COPY(arena, redist_element, &copy, 1);
+}
+
 mv_graph mv_graph_mirror(mv_setup *setup, const mv_graph *graph) {
   mv_graph mirror = {graph->rank,
                      graph->dim_count,
                      graph->array_count,
                      RD_COPY(setup->kept, mv_array, graph->arrays, graph->array_count),
                      {{0}}};
+  for (int i = 0; i < graph->array_count; i++)
+    mirror.arrays[i].element = copy_arithmetic(setup->kept, graph->arrays[i].element);
   for (rt_side side = RT_FROM; side <= RT_TO; side++) {
     for (int i = 0; i < graph->array_count; i++)
       mirror.arrays[i].tiles[!side] = graph->arrays[i].tiles[side];
