@@ -57,6 +57,29 @@ irdl.dialect @redist {
     irdl.operands(into: %into, source: %source, offsets: variadic %offsets)
     irdl.results(result: %result)
   }
+  irdl.operation @shift {
+    %into = irdl.base "!builtin.tensor"
+    %source = irdl.base "!builtin.tensor"
+    %offsets = irdl.is index
+    %result = irdl.base "!builtin.tensor"
+    irdl.operands(into: %into, source: %source, offsets: variadic %offsets)
+    irdl.results(result: %result)
+  }
+  irdl.operation @crop {
+    %input = irdl.base "!builtin.tensor"
+    %sizes = irdl.is index
+    %result = irdl.base "!builtin.tensor"
+    %dimensions = irdl.base "#builtin.dense_array"
+    irdl.operands(input: %input, sizes: variadic %sizes)
+    irdl.results(result: %result)
+    irdl.attributes {"dimensions" = %dimensions}
+  }
+  irdl.operation @paste {
+    %into = irdl.base "!builtin.tensor"
+    %part = irdl.base "!builtin.tensor"
+    irdl.operands(into: %into, part: %part)
+    irdl.results(result: %into)
+  }
   irdl.operation @index_update {
     %into = irdl.base "!builtin.tensor"
     %updates = irdl.base "!builtin.tensor"

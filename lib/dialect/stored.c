@@ -1,5 +1,6 @@
 /* Migrates IR that earlier releases wrote. Only the per-rank form states its version, so each
- * migration recognises the old spelling itself, and serves the core form too. */
+ * migration recognises the old spelling itself, and serves the core form too. Version 1 had no
+ * redist.crop, and printed the mark of rd_inner_subscript; rd_restore_crops migrates that. */
 #include "dialect/stored.h"
 
 #include "dialect/dialect.h"

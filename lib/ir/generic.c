@@ -5,6 +5,7 @@
 
 #include "support/checked.h"
 
+/* MLIR would simplify any plainer mark away. */
 #define BEYOND_ANY_LOOP ((int64_t)1 << 62)
 
 static bool is_inner_loop(MlirAffineExpr expression) {
@@ -130,6 +131,17 @@ static MlirAttribute map_of(rd_ir *ir, const rd_access *access, int loop_count) 
     results[d] = access->subscripts[d].expression;
   return mlirAffineMapAttrGet(
       mlirAffineMapGet(ir->context, loop_count, 0, access->dim_count, results));
+}
+
+void rd_set_access(rd_ir *ir, MlirOperation op, int operand, rd_access access) {
+  MlirAttribute old = rd_attribute(op, "indexing_maps");
+  int loop_count = (int)mlirArrayAttrGetNumElements(rd_attribute(op, "iterator_types"));
+  intptr_t count = mlirArrayAttrGetNumElements(old);
+  MlirAttribute *maps = RD_NEW(ir->arena, MlirAttribute, count);
+  for (intptr_t i = 0; i < count; i++)
+    maps[i] = i == operand ? map_of(ir, &access, loop_count) : mlirArrayAttrGetElement(old, i);
+  rd_set_attribute(op, "indexing_maps", mlirArrayAttrGet(ir->context, count, maps));
+  mlirOperationSetOperand(op, operand, access.value);
 }
 
 MlirOperation rd_build_generic(rd_builder *builder, const rd_generic *generic) {

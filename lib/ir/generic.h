@@ -36,6 +36,8 @@ bool rd_is_in_generic(MlirOperation op);
 /* Builds the op with a body that has its arguments only; the caller fills in rd_body(op, 0)
  * and ends it with rd_build_yield. Of a subscript, it reads only the expression. */
 MlirOperation rd_build_generic(rd_builder *builder, const rd_generic *generic);
+/* Gives one operand another value and other subscripts. */
+void rd_set_access(rd_ir *ir, MlirOperation op, int operand, rd_access access);
 void rd_build_yield(rd_builder *builder, rd_values values);
 /* A generic that sets every cell of `into` to the scalar. */
 MlirValue rd_build_fill(rd_builder *builder, MlirValue into, MlirValue scalar);
@@ -44,8 +46,8 @@ MlirValue rd_build_loop_index(rd_builder *builder, int loop);
 
 rd_subscript rd_subscript_of(rd_ir *ir, MlirAffineExpr expression, int loop_count);
 rd_subscript rd_linear_subscript(rd_ir *ir, int loop_count, const int64_t *strides, int64_t offset);
-/* The same, for a subscript that does not span its dimension. MLIR requires a bare loop to span
- * it, so this spells one as `loop mod 2^62`, which rd_subscript_of reads as linear. */
+/* The same, for a subscript that does not span its dimension. One that is just a loop is marked as
+ * such for as long as the pass runs, and then becomes a redist.crop: see dialect/crops.h. */
 rd_subscript rd_inner_subscript(rd_ir *ir, int loop_count, const int64_t *strides, int64_t offset);
 /* Dimension d follows loops[d]; a negative entry stands for the subscript 0. */
 rd_access rd_access_loops(rd_ir *ir, MlirValue value, int loop_count, rd_integers loops);

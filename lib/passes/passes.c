@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "dialect/crops.h"
 #include "dialect/dialect.h"
 #include "dialect/host_code.h"
 #include "dialect/stored.h"
@@ -77,7 +78,9 @@ static bool run_on_module(rd_ir *ir, MlirOperation module, void *data) {
   if (find_pass(rd_lowering_passes, self->pass->name))
     return self->pass->run(ir, module, &self->options);
   rd_host_code host = rd_set_host_code_aside(ir, module);
-  bool done = self->pass->run(ir, module, &self->options);
+  bool done = rd_fold_crops(ir, module) && self->pass->run(ir, module, &self->options);
+  if (done)
+    rd_restore_crops(ir, module);
   return rd_put_host_code_back(ir, module, &host) && done;
 }
 

@@ -9,6 +9,7 @@
 #include "schedule/schedule.h"
 #include "transforms/partition/partition.h"
 #include "transforms/propagate/long_fft.h"
+#include "transforms/propagate/place_shifts.h"
 #include "transforms/propagate/propagate.h"
 #include "transforms/propagate/unflatten.h"
 #include "transforms/rewrite/annotations.h"
@@ -51,6 +52,7 @@ REWRITE(merge_reshapes)
 REWRITE(fetch_cells)
 REWRITE(unflatten)
 REWRITE(widen_interiors)
+REWRITE(place_shifts)
 REWRITE(factor_long_ffts)
 REWRITE(hoist_invariants)
 REWRITE(unshare_broadcasts)
@@ -124,6 +126,8 @@ const rd_pass rd_passes[] = {
      unflatten, false, false},
     {"redist-widen-interiors", "Compute stencils on whole arrays, not on their interiors",
      widen_interiors, false, false},
+    {"redist-place-shifts", "Turn slices, inserts and reshapes that would gather into shifts",
+     place_shifts, false, false},
     {"redist-factor-ffts", "Rewrite FFTs that would gather as shorter ones", factor_long_ffts,
      false, false},
     {"redist-hoist-invariants", "Lift out of loops what they do not change", hoist_invariants,

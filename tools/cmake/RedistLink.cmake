@@ -33,7 +33,8 @@ function(redist_link_headers library)
   set(output ${PROJECT_BINARY_DIR}/include/redist/link)
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${root}
     ${root}/lib/runtime/*.h ${root}/lib/kernels/*.h ${root}/lib/runner/*.h)
-  list(APPEND headers lib/layout/digits.h lib/layout/runs.h lib/support/checked.h
+  list(APPEND headers lib/layout/digits.h lib/layout/runs.h lib/layout/shift_group.h
+    lib/support/checked.h
     lib/support/tables.h include/redist/element.h include/redist/export.h
     include/redist/layout.h include/redist/step.h)
   list(TRANSFORM headers PREPEND ${root}/ OUTPUT_VARIABLE sources)

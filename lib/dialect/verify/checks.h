@@ -40,6 +40,10 @@ bool rd_check_tile_constant(rd_verifier *self, MlirOperation op);
 bool rd_check_tile_extract(rd_verifier *self, MlirOperation op);
 bool rd_check_index_map(rd_verifier *self, MlirOperation op);
 
+/* shift.c */
+bool rd_check_shift(rd_verifier *self, MlirOperation op);
+bool rd_check_tile_shift(rd_verifier *self, MlirOperation op);
+
 /* call.c */
 bool rd_check_call(rd_verifier *self, MlirOperation op);
 bool rd_check_tile_call(rd_verifier *self, MlirOperation op);

@@ -38,6 +38,7 @@ static const rule rules[] = {
     {"redist.extend", rd_check_extend, NULL},
     {"redist.reshape", rd_check_reshape, rd_check_tile_reshape},
     {"redist.insert", rd_check_insert, accept},
+    {"redist.shift", rd_check_shift, rd_check_tile_shift},
     {"redist.index_update", rd_check_index_update, accept},
     {"redist.sort", rd_check_sort, rd_check_along_dimension},
     {"redist.fft", rd_check_fft, rd_check_along_dimension},

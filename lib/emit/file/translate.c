@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "dialect/crops.h"
 #include "dialect/dialect.h"
 #include "dialect/host_code.h"
 #include "dialect/stored.h"
@@ -142,7 +143,8 @@ static bool translate(rd_ir *ir, MlirOperation op, void *data) {
     return rd_op_error(ir, module.functions.items[0]->op,
                        "the module has no redist.version, so it is not in the per-rank form: run "
                        "redist-opt --redist-pipeline on it first");
-  if (!mlirOperationVerify(op) || !rd_verify(ir, op) || !rd_schedule_module(ir, op))
+  if (!mlirOperationVerify(op) || !rd_fold_crops(ir, op) || !rd_verify(ir, op) ||
+      !rd_schedule_module(ir, op))
     return false;
 
   if (!translate_bodies(&module, settings->prefix))

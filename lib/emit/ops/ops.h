@@ -26,6 +26,9 @@ void rd_emit_strip_loop(rd_scope *run, MlirOperation op);
 void rd_emit_insert(rd_scope *run, MlirOperation op);
 void rd_emit_index_update(rd_scope *run, MlirOperation op);
 
+/* shift.c */
+void rd_emit_shift(rd_scope *run, MlirOperation op);
+
 /* lines.c */
 void rd_emit_sort(rd_scope *run, MlirOperation op);
 void rd_emit_fft(rd_scope *run, MlirOperation op);

@@ -45,6 +45,7 @@ static const struct {
                 {"redist.wait", TILES, rd_emit_wait},
                 {"redist.copy", TILES, emit_copy},
                 {"redist.insert", TILES, rd_emit_insert},
+                {"redist.shift", TILES, rd_emit_shift},
                 {"redist.index_update", TILES, rd_emit_index_update},
                 {"redist.sort", TILES, rd_emit_sort},
                 {"redist.fft", TILES, rd_emit_fft},

@@ -77,17 +77,22 @@ bool rd_lower_tensor_makers(rd_ir *ir, MlirOperation module) {
   return true;
 }
 
+/* These go before the ops that make their parts or their shape are lowered. */
+static bool looks_at_producers(rd_tensor_lowering *lowering) {
+  return lowering == rd_lower_concat || lowering == rd_lower_reshape;
+}
+
 bool rd_lower_tensor_ops(rd_ir *ir, MlirOperation module) {
   int errors_before = ir->error_count;
-  /* Concatenations first, and the outermost first: they look at the ops that make their parts. */
+  /* The outermost first. */
   rd_ops ops = rd_nested_ops(ir, module);
   for (int i = ops.count - 1; i >= 0; i--)
-    if (lowering_of(ops.items[i]) == rd_lower_concat)
-      lower(ir, ops.items[i], rd_lower_concat);
+    if (looks_at_producers(lowering_of(ops.items[i])))
+      lower(ir, ops.items[i], lowering_of(ops.items[i]));
   ops = rd_nested_ops(ir, module);
   for (int i = 0; i < ops.count; i++) {
     rd_tensor_lowering *lowering = lowering_of(ops.items[i]);
-    if (lowering && lowering != rd_lower_concat)
+    if (lowering && !looks_at_producers(lowering))
       lower(ir, ops.items[i], lowering);
   }
   rd_remove_dead_ops(ir, module);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "dialect/dialect.h"
+#include "dialect/shift.h"
 #include "dialect/transposed.h"
 #include "lower/function/tile_calls.h"
 #include "lower/ops/ops.h"
@@ -72,4 +73,25 @@ void rd_lower_step(rd_lowering *self, MlirOperation op) {
   rd_replace(op, rd_build_tile_call(self, &at, move));
   for (int i = 1; i < backwards.count; i++)
     mlirOperationDestroy(backwards.items[i]);
+}
+
+void rd_lower_shift(rd_lowering *self, MlirOperation op) {
+  rd_ir *ir = self->ir;
+  MlirValue into = rd_operand(op, 0), source = rd_operand(op, 1);
+  int from = rd_layout_number(self, rd_layout_of_tile(self, source));
+  int to = rd_layout_number(self, rd_layout_of_tile(self, into));
+  int element = rd_element_number(self, rd_element_of_value(self, into));
+  rd_text_printf(&self->description, "step shift %d %d %d\n", from, to, element);
+  rd_builder at = rd_before(ir, op);
+  rd_shift_groups groups = rd_shift_groups_of(ir, op);
+  rd_values numbers = rd_build_indices(
+      &at, RD_INTEGERS(self->step_count++, rd_shift_kind_of(ir, op), groups.count));
+  for (int g = 0; g < groups.count; g++) {
+    RD_PUSH(ir->arena, &numbers, rd_build_index(&at, groups.items[g].from_dims));
+    RD_PUSH(ir->arena, &numbers, rd_build_index(&at, groups.items[g].to_dims));
+    RD_PUSH(ir->arena, &numbers, rd_build_index(&at, groups.items[g].periodic));
+    RD_PUSH(ir->arena, &numbers, rd_operand(op, 2 + g));
+  }
+  rd_tile_call shift = {"shift", numbers, RD_VALUES(source), .updates = RD_VALUES(into)};
+  rd_replace(op, rd_build_tile_call(self, &at, shift));
 }

@@ -36,6 +36,7 @@ static const struct {
     {TILES, "redist.insert", rd_lower_tile_insert},
     {TILES, "redist.local_index", rd_lower_local_index},
     {TILES, "redist.reshape", rd_lower_tile_reshape},
+    {TILES, "redist.shift", rd_lower_shift},
     {TILES, "redist.size", rd_lower_size},
     {TILES, "redist.sort", rd_lower_sort},
 

@@ -9,6 +9,7 @@
 #include "redist/notation.h"
 #include "redist/plan.h"
 #include "runtime/program/computed.h"
+#include "runtime/program/shift.h"
 #include "runtime/steps/methods.h"
 #include "support/arena.h"
 #include "support/checked.h"
@@ -115,8 +116,9 @@ static redist_status read_buffer(reader *self, const char *at) {
 
 static redist_status read_step(reader *self, const char *at) {
   const char *name = rd_string(self->arena, at, strcspn(at, " \n"));
-  redist_step_kind kind;
-  if (!redist_step_named(name, &kind) || !take_word(&at, name))
+  redist_step_kind kind = REDIST_STEP_EXCHANGE;
+  bool shifts = strcmp(name, "shift") == 0;
+  if ((!shifts && !redist_step_named(name, &kind)) || !take_word(&at, name))
     return REDIST_INVALID;
   int64_t from = take_number(&at);
   rt_array to;
@@ -125,7 +127,7 @@ static redist_status read_step(reader *self, const char *at) {
   while (*at != '\n' && order.count < REDIST_MAX_DIMS)
     RD_PUSH(self->arena, &order, (int)take_number(&at));
   RD_PUSH(self->arena, &self->steps,
-          (rt_step){.method = rt_method_of(kind),
+          (rt_step){.method = shifts ? rt_shift_method : rt_method_of(kind),
                     .from = (int)from,
                     .to = to.layout,
                     .element = to.element,

@@ -7,6 +7,7 @@
  *   element f32
  *   argument 0 0                a layout and an element; `result` lines follow these
  *   step all_gather 0 1 0       from a layout, to a layout, an element, and any `order`
+ *   step shift 0 1 0            the same, for rt_run_shift
  *   buffer 1 0 0                a layout and an element that must fit in a slot
  *   states 2                    how many ops keep something in the plan
  *   memory_limit 65536

@@ -9,6 +9,9 @@
 RT_API rt_lowered_op rt_lowered_steps;
 /* Numbers: the step, and whether to zero the cells beyond a zero edge. Updates one tile. */
 RT_API rt_lowered_op rt_lowered_update_halo;
+/* Numbers: the step, its kind, how many groups it has, and the four of each. Reads one tile, and
+ * updates one. */
+RT_API rt_lowered_op rt_lowered_shift;
 /* Numbers: the layout of the new tile, and the size of its element. */
 RT_API rt_lowered_op rt_lowered_copy;
 

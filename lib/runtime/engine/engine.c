@@ -123,6 +123,13 @@ static int rt_settle_proposal(const rt_engine *engine, rt_task *task) {
   return RT_OK;
 }
 
+/* A late task may have any peer and any size. */
+static void rt_keep_room(rt_engine *engine, const rt_task *task) {
+  rt_node_request_all_rings(&engine->node);
+  for (rt_side side = RT_FROM; side <= RT_TO; side++)
+    engine->network.channels[task->channel].needed_bytes[side] = engine->network.staging_limit;
+}
+
 /* The collective stage of the first connect. */
 static int rt_open_transports(rt_engine *engine, rt_task *tasks, int status) {
   RT_TRY(rt_agree_on_staging(engine, status));
@@ -130,6 +137,8 @@ static int rt_open_transports(rt_engine *engine, rt_task *tasks, int status) {
     RT_TRY(rt_settle_proposal(engine, task));
     for (int phase = 0; phase < task->phase_count; phase++)
       rt_transfer_request_rings(task->phases[phase]);
+    if (task->late)
+      rt_keep_room(engine, task);
   }
   if (engine->serves_any)
     rt_node_request_all_rings(&engine->node);
@@ -185,6 +194,16 @@ RT_API int rt_engine_connect(rt_engine *engine, rt_pool *pool, rt_task *tasks, i
     status = rt_open_transports(engine, tasks, status);
   return rt_engine_agree(engine,
                          status == RT_OK ? rt_prepare_transports(engine, pool, tasks) : status);
+}
+
+RT_API int rt_engine_connect_late(rt_engine *engine, rt_late_task *late) {
+  RT_TRY(rt_attach_task(engine, late->task));
+  /* It may run only once, which would not pay for making datatypes. */
+  bool tries_types = engine->network.tries_types;
+  engine->network.tries_types = false;
+  int status = rt_prepare_transports(engine, &late->pool, late->task);
+  engine->network.tries_types = tries_types;
+  return status;
 }
 
 RT_API void *rt_engine_share_buffer(rt_engine *engine, int index, int64_t bytes) {

@@ -42,6 +42,8 @@ RT_API int rt_engine_agree(const rt_engine *engine, int status);
 /* Collective: gives each link of a list of tasks to a transport. Every rank has the same list. What
  * the transports keep for the tasks goes in the pool. Call rt_tasks_free in any case. */
 RT_API int rt_engine_connect(rt_engine *engine, rt_pool *pool, rt_task *tasks, int status);
+/* Local, once the task that keeps room for it is connected. It must propose no collective. */
+RT_API int rt_engine_connect_late(rt_engine *engine, rt_late_task *late);
 /* Collective, once connected: memory that the node's other ranks read in place when a task's source
  * lies in it. The engine owns it. NULL on every rank if one cannot have it. */
 RT_API void *rt_engine_share_buffer(rt_engine *engine, int index, int64_t bytes);

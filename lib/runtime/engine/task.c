@@ -15,5 +15,13 @@ RT_API void rt_tasks_free(rt_task *tasks) {
     for (int phase = 0; phase < task->phase_count; phase++)
       rt_transfer_free_types(task->phases[phase]);
     rt_wire_type_free(&task->wire);
+    if (task->late)
+      rt_late_task_clear(task->late);
   }
+}
+
+RT_API void rt_late_task_clear(rt_late_task *late) {
+  rt_tasks_free(late->task);
+  rt_pool_release(&late->pool);
+  late->task = NULL;
 }

@@ -8,6 +8,12 @@
 
 enum { RT_MOST_PHASES = 4 };
 
+/* Links that are found only when they are needed, and again when they have changed. */
+typedef struct {
+  rt_pool pool;
+  struct rt_task *task; /* NULL until then. */
+} rt_late_task;
+
 typedef struct rt_task {
   const redist_element *element; /* A cell of all its arrays together. */
   int channel;
@@ -16,6 +22,7 @@ typedef struct rt_task {
   int64_t kept_bytes; /* Copied from the source to the result first, unless the two are one. */
   rt_edges edges;     /* The result's cells that belong to no index. They are cleared last. */
   rt_wire_type wire;
+  rt_late_task *late; /* If not NULL, this task only keeps room for that one. */
   struct rt_task *next;
 } rt_task;
 
@@ -23,5 +30,7 @@ typedef struct rt_task {
 RT_API rt_task *rt_task_create(rt_pool *pool, const redist_element *element, int channel);
 /* Frees the datatypes of a list of tasks, connected or not. Their pool has the rest. */
 RT_API void rt_tasks_free(rt_task *tasks);
+/* Frees its task and its pool, which may then be used again. */
+RT_API void rt_late_task_clear(rt_late_task *late);
 
 #endif

@@ -17,6 +17,7 @@ struct rt_context {
   rt_engine engine;
   int rank, size;
   bool idle;
+  MPI_Comm busy_ranks; /* Those that are not idle, if there is a late task. */
   const rt_program *program;
   rt_pool pool, argument_pool;
   rt_pool scratch; /* Emptied after each task is routed. */

@@ -52,6 +52,17 @@ static void rt_limit_staging(rt_context *context) {
   }
 }
 
+static int rt_find_busy_ranks(rt_context *context) {
+  const rt_task *task = context->tasks;
+  while (task && !task->late)
+    task = task->next;
+  if (!task)
+    return RT_OK;
+  return rt_agree(context,
+                  RT_MPI(MPI_Comm_split(rt_comm(context), context->idle ? MPI_UNDEFINED : 0, 0,
+                                        &context->busy_ranks)));
+}
+
 static int rt_set_up(rt_context *context, const int64_t *sizes) {
   rt_network *network = &context->engine.network;
   context->rank = network->rank;
@@ -61,7 +72,8 @@ static int rt_set_up(rt_context *context, const int64_t *sizes) {
   RT_TRY(rt_compare_sizes(network->comm, sizes, context->program->size_count));
   int status = rt_plan_locally(context, sizes);
   rt_limit_staging(context);
-  return rt_engine_connect(&context->engine, &context->pool, context->tasks, status);
+  RT_TRY(rt_engine_connect(&context->engine, &context->pool, context->tasks, status));
+  return rt_find_busy_ranks(context);
 }
 
 RT_API int rt_create(MPI_Comm comm, const rt_program *program, const int64_t *sizes, int status,
@@ -77,6 +89,7 @@ RT_API int rt_create(MPI_Comm comm, const rt_program *program, const int64_t *si
   if (status == RT_OK && program->size_count > 0 && !sizes)
     status = RT_ERROR_ARGUMENT;
   created->program = program;
+  created->busy_ranks = MPI_COMM_NULL;
   status = rt_engine_open(&created->engine, comm, status, options);
   if (status == RT_OK)
     status = rt_set_up(created, sizes);
@@ -93,6 +106,8 @@ RT_API void rt_destroy(rt_context *context) {
   rt_engine_drain(&context->engine);
   rt_tasks_free(context->tasks);
   rt_call_free(context);
+  if (context->busy_ranks != MPI_COMM_NULL)
+    MPI_Comm_free(&context->busy_ranks);
   rt_engine_close(&context->engine);
   rt_pool_release(&context->pool);
   rt_pool_release(&context->argument_pool);

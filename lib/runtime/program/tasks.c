@@ -28,7 +28,8 @@ static const rt_task *rt_find_task(const rt_context *context, const rt_first_ste
   for (; first; first = first->next) {
     const rt_step *other = &context->program->steps[first->step];
     if (other->method == step->method && other->to == step->to && other->element == step->element &&
-        other->order == step->order && other->channel == step->channel)
+        other->order == step->order && other->channel == step->channel &&
+        !context->steps[first->step].task->late)
       return context->steps[first->step].task;
   }
   return NULL;

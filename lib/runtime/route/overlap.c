@@ -66,9 +66,20 @@ RT_API void rt_span_add_runs(rt_span_builder *builder, const redist_run *from,
   rd_runs_meet(from, to, rt_add_stretches, &(rt_meeting_runs){builder, {from, to}});
 }
 
-static bool rt_next_run(const redist_layout *layout, int dim, int64_t block, redist_cover cover,
-                        int64_t *cursor, redist_run *run) {
-  if (!redist_block_next_run(layout, dim, block, cover, cursor, run))
+/* The blocks that meet, along one dimension. */
+typedef struct {
+  const redist_layout *const *layouts;
+  const rt_view *view;
+  int dim;
+  const int64_t *blocks;
+} rt_block_pair;
+
+static bool rt_next_run(const rt_block_pair *pair, rt_side side, int64_t *cursor, redist_run *run) {
+  int64_t block = pair->blocks[side];
+  if (pair->view
+          ? !pair->view->next_run(pair->view, side, pair->dim, block, cursor, run)
+          : !redist_block_next_run(pair->layouts[side], pair->dim, block,
+                                   side == RT_FROM ? REDIST_OWNED : REDIST_HELD, cursor, run))
     return false;
   if (run->count == 1 || run->stride == run->length) {
     run->length *= run->count;
@@ -79,17 +90,15 @@ static bool rt_next_run(const redist_layout *layout, int dim, int64_t block, red
 }
 
 /* Owned runs ascend. Held runs do too, except where a periodic edge starts again. */
-static void rt_add_blocks(rt_span_builder *builder, const redist_layout *const layouts[2], int dim,
-                          const int64_t blocks[2]) {
+static void rt_add_blocks(rt_span_builder *builder, const rt_block_pair *pair) {
   redist_run runs[2], *from = &runs[RT_FROM], *to = &runs[RT_TO];
   int64_t held = 0, resume = 0, reached = 0;
-  while (rt_next_run(layouts[RT_TO], dim, blocks[RT_TO], REDIST_HELD, &held, to)) {
+  while (rt_next_run(pair, RT_TO, &held, to)) {
     if (to->first < reached)
       resume = 0;
     reached = rd_run_end(to);
     int64_t owned = resume;
-    while (rt_next_run(layouts[RT_FROM], dim, blocks[RT_FROM], REDIST_OWNED, &owned, from) &&
-           from->first < reached) {
+    while (rt_next_run(pair, RT_FROM, &owned, from) && from->first < reached) {
       rt_span_add_runs(builder, from, to);
       if (rd_run_end(from) <= reached)
         resume = owned;
@@ -97,17 +106,18 @@ static void rt_add_blocks(rt_span_builder *builder, const redist_layout *const l
   }
 }
 
-RT_API int rt_overlap(rt_pool *pool, const redist_layout *const layouts[2], int dim,
-                      const int64_t blocks[2], rt_span *span) {
+RT_API int rt_overlap(rt_pool *pool, const redist_layout *const layouts[2], const rt_view *view,
+                      int dim, const int64_t blocks[2], rt_span *span) {
+  const rt_block_pair pair = {layouts, view, dim, blocks};
   rt_span_builder builder = {0};
-  rt_add_blocks(&builder, layouts, dim, blocks);
+  rt_add_blocks(&builder, &pair);
   *span = rt_span_built(&builder);
   if (!pool || builder.count == 0)
     return RT_OK;
   builder = (rt_span_builder){.pieces = RT_NEW(pool, rt_piece, builder.count)};
   if (!builder.pieces)
     return RT_ERROR_NO_MEMORY;
-  rt_add_blocks(&builder, layouts, dim, blocks);
+  rt_add_blocks(&builder, &pair);
   span->pieces = builder.pieces;
   return RT_OK;
 }

@@ -4,7 +4,7 @@
 
 #include "redist/layout.h"
 #include "runtime/base/pool.h"
-#include "runtime/copy/region.h"
+#include "runtime/route/view.h"
 
 /* Collects pieces, each of which joins the one before if it can. Starts zeroed. */
 typedef struct {
@@ -20,8 +20,8 @@ RT_API void rt_span_add_runs(rt_span_builder *builder, const redist_run *from,
 RT_API rt_span rt_span_built(const rt_span_builder *builder);
 
 /* The arrays are indexed by rt_side. Leaves the span's pitches 0, and all of it if the blocks do
- * not meet. With a NULL pool it only counts the pieces and the cells. */
-RT_API int rt_overlap(rt_pool *pool, const redist_layout *const layouts[2], int dim,
-                      const int64_t blocks[2], rt_span *span);
+ * not meet. With a NULL pool it only counts the pieces and the cells. `view` may be NULL. */
+RT_API int rt_overlap(rt_pool *pool, const redist_layout *const layouts[2], const rt_view *view,
+                      int dim, const int64_t blocks[2], rt_span *span);
 
 #endif

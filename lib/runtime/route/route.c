@@ -48,8 +48,9 @@ static int64_t rt_tile_pitches(const rt_routing *routing, rt_side side, int rank
   for (int i = placement->layout->dim_count - 1; i >= 0; i--) {
     int dim = order ? order[i] : i;
     pitches[dim] = bytes;
-    bytes *= redist_block_extent(placement->layout, dim,
-                                 rd_digits_value(&placement->blocks[dim], position));
+    int64_t block = rd_digits_value(&placement->blocks[dim], position);
+    bytes *= routing->view ? routing->view->extent(routing->view, side, dim, block)
+                           : redist_block_extent(placement->layout, dim, block);
   }
   return bytes;
 }
@@ -69,7 +70,7 @@ static int rt_meet(const rt_router *router, rt_pool *scratch, rt_pool *keep, rt_
     int64_t blocks[2], count = 0;
     blocks[side] = rd_digits_value(&sides[side].blocks[d], position);
     for (blocks[other] = 0; blocks[other] < rd_digits_product(number); blocks[other]++) {
-      RT_TRY(rt_overlap(keep, layouts, d, blocks, &shares[count].span));
+      RT_TRY(rt_overlap(keep, layouts, router->routing->view, d, blocks, &shares[count].span));
       if (shares[count].span.cells > 0)
         shares[count++].offset = rd_digits_offset(number, blocks[other]);
     }

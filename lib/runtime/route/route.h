@@ -4,6 +4,7 @@
 
 #include "runtime/engine/task.h"
 #include "runtime/route/placement.h"
+#include "runtime/route/view.h"
 
 /* One rank's work on one task. */
 typedef struct rt_routing {
@@ -12,7 +13,8 @@ typedef struct rt_routing {
   int rank;
   const rt_network *network;
   const redist_layout *from, *to;
-  const int *order; /* As in rt_step. */
+  const int *order;    /* As in rt_step. */
+  const rt_view *view; /* NULL if tiles hold what their layouts say. */
   rt_task *task;
 
   /* Set by rt_route_place. */

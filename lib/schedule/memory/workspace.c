@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "dialect/dialect.h"
+#include "dialect/shift.h"
 #include "dialect/transposed.h"
 #include "layout/print.h"
 #include "schedule/form/attributes.h"
@@ -48,6 +49,11 @@ void rd_measure_schedule(rd_schedule *schedule) {
     redist_step_kind kind;
     if (schedule->memory_limit >= 0 && rd_is_step(*op, &kind))
       count_step(schedule, *op, kind, &counted);
+    if (schedule->memory_limit >= 0 && rd_op_is(*op, "redist.shift")) {
+      rd_change change = rd_change_of_shift(ir, *op);
+      rd_workspace_add_step(&schedule->workspace, REDIST_STEP_EXCHANGE, &change,
+                            rd_tile_in(schedule, rd_result(*op, 0))->element->size, false);
+    }
   }
   schedule->workspace.tiles = rd_capped_sum(rd_max(schedule->slot_bytes, 0), rd_max(*scratch, 0));
   rd_workspace_add_arrays(&schedule->workspace, schedule->layouts.count + schedule->slot_count);

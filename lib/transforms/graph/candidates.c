@@ -61,20 +61,34 @@ static void deal_parts(rd_store *store, const rd_loop *loops, int count, const r
   }
 }
 
+/* Several dimensions may each add their parts to the loop. */
+static const rd_cut *joined(rd_store *store, rd_loop loop, const rd_cut *before,
+                            const rd_cut *cut) {
+  if (!before || before->dim.part_count == 0)
+    return fitted(store, loop, cut);
+  rd_parts parts = {0};
+  rd_parts_add_cut(&parts, before);
+  rd_parts_add_cut(&parts, cut);
+  return rd_cut_blocks(store, cut->mesh, loop.extent, parts.items, parts.count);
+}
+
 void rd_project(rd_graph *graph, const rd_pin *pin, const rd_tiling *tiling, const rd_cut **loops) {
   const rd_node *node = pin->node;
   if (pin->outer)
     tiling = rd_tiling_inner(&graph->store, pin->outer, node->manual.axes, tiling);
   for (int d = 0; d < pin->tensor->dim_count; d++) {
     rd_dim_rule rule = pin->dims[d];
-    if (rule.loop_count == 0 || (node->annotation && !(node->annotation->open >> d & 1)))
+    if ((rule.loop_count == 0 && !rule.loose) ||
+        (node->annotation && !(node->annotation->open >> d & 1)))
       continue;
     const rd_loop *first = &node->loops.items[rule.first_loop];
     const rd_cut *cut = tiling->cuts[d];
     if (rule.shifted && cut->readers && cut->readers->dim.extent == first->extent)
       cut = cut->readers;
     cut = rd_cut_plain(&graph->store, cut);
-    if (rule.shifted || pin->outer || first->extent == pin->tensor->extents[d])
+    if (rule.loose)
+      loops[rule.first_loop] = joined(&graph->store, *first, loops[rule.first_loop], cut);
+    else if (rule.shifted || pin->outer || first->extent == pin->tensor->extents[d])
       loops[rule.first_loop] = fitted(&graph->store, *first, cut);
     else
       deal_parts(&graph->store, first, rule.loop_count, cut, loops + rule.first_loop);

@@ -57,6 +57,8 @@ static const rd_cut *cut_of_dim(rd_store *store, const rd_tiling *work, rd_dim_r
     return rd_cut_window(store, extent, loop, rule.reach);
   if (loop->dim.extent == extent)
     return loop;
+  if (rule.loose)
+    return rd_cut_blocks(store, loop->mesh, extent, loop->dim.parts, loop->dim.part_count);
   return merged_cut(store, work->cuts + rule.first_loop, rule.loop_count, extent);
 }
 

@@ -8,6 +8,7 @@
 #ifndef RD_TRANSFORMS_GRAPH_H
 #define RD_TRANSFORMS_GRAPH_H
 
+#include "plan/shift.h"
 #include "redist/element.h"
 #include "transforms/analysis/variation.h"
 #include "transforms/graph/tiling.h"
@@ -28,10 +29,11 @@ typedef struct {
 } rd_loop;
 
 /* A dimension is the product of its loops, major to minor; with none, it is needed whole. A
- * shifted one is read through `reach`, by one loop or none. */
+ * shifted one is read through `reach`, by one loop or none. A loose one has other indices than its
+ * loop, and is split on the same parts; its splits flow to `first_loop` even if the count is 0. */
 typedef struct {
   int first_loop, loop_count;
-  bool shifted;
+  bool shifted, loose;
   rd_reach reach;
 } rd_dim_rule;
 
@@ -47,6 +49,7 @@ typedef struct {
   bool accumulates; /* It is left with a pending `reduction` when a reducing loop is split. */
   redist_reduction reduction;
   bool flexible;          /* A tile with more cells than it reads will do. */
+  bool as_made;           /* Any layout will do, since the node moves the cells itself. */
   const rd_tiling *outer; /* At the border of a per-rank region: the array's blocks. */
   const rd_tiling *held;  /* While partitioning: the tile that it was given. */
 } rd_pin;
@@ -101,15 +104,16 @@ struct rd_node {
   double first_work; /* On each rank, before the search. */
   double runs;       /* How often it runs. */
   const rd_annotation *annotation;
-  rd_manual manual; /* In a per-rank region: its mesh, and the axes that may not split it. */
-  uint32_t *linear; /* For each set of pins, the reductions that may stay pending. */
+  rd_shift_groups *groups; /* Of a redist.shift. */
+  rd_manual manual;        /* In a per-rank region: its mesh, and the axes that may not split it. */
+  uint32_t *linear;        /* For each set of pins, the reductions that may stay pending. */
   const rd_choice *choice;
 };
 
 /* A layout in which a tensor is read. */
 typedef struct {
   const rd_tiling *tiling;
-  bool flexible;
+  bool flexible, as_made;
   int readers;
 } rd_want;
 
@@ -123,6 +127,7 @@ struct rd_tensor {
   bool split_by_user; /* A split flows to it from an annotation. */
   rd_pin *maker;
   rd_pins readers;
+  rd_pins movers; /* The readers that take it as made. */
   RD_VECTOR(rd_want) wants;
 };
 

@@ -75,15 +75,6 @@ static void read_by_lookup(rd_ir *ir, const rd_pin *pin, rd_subscript *subscript
       argument, rd_build_value(&body, "tensor.extract", mlirValueGetType(argument), operands));
 }
 
-static void set_map(rd_ir *ir, MlirOperation op, int operand, MlirAffineMap map) {
-  MlirAttribute old = rd_attribute(op, "indexing_maps");
-  intptr_t count = mlirArrayAttrGetNumElements(old);
-  MlirAttribute *maps = RD_NEW(ir->arena, MlirAttribute, count);
-  for (intptr_t i = 0; i < count; i++)
-    maps[i] = i == operand ? mlirAffineMapAttrGet(map) : mlirArrayAttrGetElement(old, i);
-  rd_set_attribute(op, "indexing_maps", mlirArrayAttrGet(ir->context, count, maps));
-}
-
 void rd_localize_subscripts(rd_graph *graph, const rd_pin *pin) {
   rd_ir *ir = graph->ir;
   MlirAffineMap map = mlirAffineMapAttrGetValue(
@@ -98,9 +89,6 @@ void rd_localize_subscripts(rd_graph *graph, const rd_pin *pin) {
   }
   if (!affine)
     read_by_lookup(ir, pin, subscripts, loop_count);
-  MlirAffineExpr results[REDIST_MAX_DIMS];
-  for (int d = 0; d < dim_count; d++)
-    results[d] = subscripts[d].expression;
-  set_map(ir, pin->user, pin->operand,
-          mlirAffineMapGet(ir->context, loop_count, 0, dim_count, results));
+  rd_set_access(ir, pin->user, pin->operand,
+                (rd_access){rd_operand(pin->user, pin->operand), dim_count, subscripts});
 }

@@ -105,6 +105,8 @@ static void localize(rd_graph *graph, const rd_node *node) {
     rd_site site = rd_site_before(graph, node->op, node->op);
     rd_replace(node->op, RD_VALUES(rd_build_relabel(&site, rd_operand(node->op, 0),
                                                     rd_pin_tiling(node->pins.items[0]))));
+  } else if (node->groups) {
+    rd_note_shift(graph, node->op);
   } else if (node->kind == RD_NODE_REGION) {
     rd_localize_region_op(graph, node);
   } else if (node->kind == RD_NODE_ANNOTATE) {

@@ -2,6 +2,7 @@
 #include "transforms/partition/tiles.h"
 
 #include "dialect/diagnostics.h"
+#include "dialect/shift.h"
 #include "ir/layouts.h"
 #include "layout/compare.h"
 #include "layout/print.h"
@@ -44,6 +45,20 @@ void rd_note_source(rd_ir *ir, MlirOperation step) {
     return;
   const char *text = rd_format(ir->arena, "%.*s:%d", (int)at.file.length, at.file.data, at.line);
   rd_set_attribute(step, "redist.source", rd_string_attribute(ir, text));
+}
+
+void rd_note_shift(rd_graph *graph, MlirOperation shift) {
+  rd_ir *ir = graph->ir;
+  rd_note_source(ir, shift);
+  rd_change change = rd_change_of_shift(ir, shift);
+  if (!graph->options->remarks || change.traffic.received == 0)
+    return;
+  int64_t size = rd_element_of_type(ir, shift, mlirValueGetType(rd_result(shift, 0)))->size;
+  rd_op_remark(ir, shift, "%s -> %s by a shift, in which a rank receives at most %s",
+               rd_layout_string(ir->arena, change.from), rd_layout_string(ir->arena, change.to),
+               change.known ? rd_format(ir->arena, "%.0f bytes",
+                                        (double)change.traffic.received * (double)size)
+                            : "its tile");
 }
 
 MlirValue rd_build_index_map(rd_graph *graph, rd_builder *builder, const char *name,

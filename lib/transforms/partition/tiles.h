@@ -26,6 +26,8 @@ MlirValue rd_build_change(rd_site *site, MlirValue tile, const rd_tiling *from,
 MlirValue rd_build_refill(rd_site *site, MlirValue tile, const rd_tiling *tiling);
 /* Notes the line that a step comes from, since printing IR drops locations. */
 void rd_note_source(rd_ir *ir, MlirOperation step);
+/* The same for a redist.shift on tiles, and its remark if remarks are asked for. */
+void rd_note_shift(rd_graph *graph, MlirOperation shift);
 
 /* redist.global_index or redist.local_index, along a cut. */
 MlirValue rd_build_index_map(rd_graph *graph, rd_builder *builder, const char *name,

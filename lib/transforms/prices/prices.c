@@ -3,11 +3,13 @@
 
 #include <math.h>
 
+#include "plan/model.h"
 #include "plan/options.h"
 
 static const double unit_bytes = 8, refused = 1e15;
 static const double per_change = 4; /* So that one step beats two that move as much. */
 static const double per_copied_element = 1.0 / 256, per_stored_element = 1.0 / 2048;
+static const double shift_rounds = 3; /* The ranks agree on the offsets before cells move. */
 static const double per_excess_element = 0.5;
 /* A shared halo brings corners that nobody reads, which is worth it while they are few. */
 static const double corner_allowance = 1.04, few_corner_cells = 64;
@@ -84,6 +86,20 @@ rd_traffic_price rd_change_traffic(rd_graph *graph, const rd_tensor *tensor, con
   rd_map_put_bytes(&graph->changes, key, sizeof key,
                    RD_COPY(graph->arena, rd_traffic_price, &traffic, 1));
   return traffic;
+}
+
+double rd_shift_price(rd_graph *graph, const rd_pin *source, const rd_tiling *from) {
+  const rd_tiling *to = rd_pin_tiling(rd_made_after(source));
+  rd_profile profile = rd_options_or_defaults(graph->options->planner).profile;
+  rd_mark mark = rd_arena_mark(graph->arena);
+  rd_change change =
+      rd_shift_change(graph->arena, &from->layout, &to->layout, source->node->groups);
+  rd_times times =
+      rd_step_times(&profile, REDIST_STEP_EXCHANGE, &change, source->tensor->element->size);
+  rd_arena_release(graph->arena, mark);
+  rd_estimate estimate = {true, change.traffic.received, shift_rounds * times.starting,
+                          times.moving};
+  return rd_price_of_estimate(graph, estimate).price;
 }
 
 /* Local work costs partly by the element and partly by the byte. */
@@ -182,7 +198,7 @@ static double ample_bytes(const rd_graph *graph) {
     largest = bytes > largest ? bytes : largest;
     for (int w = 0; w < tensor->wants.count; w++) {
       bytes = (double)tensor->element->size * tensor->wants.items[w].tiling->tile;
-      largest = bytes > largest ? bytes : largest;
+      largest = bytes > largest && !tensor->wants.items[w].as_made ? bytes : largest;
     }
   }
   double limit = (double)rd_options_or_defaults(graph->options->planner).memory_limit / 2;

@@ -18,6 +18,8 @@ rd_traffic_price rd_price_of_estimate(const rd_graph *graph, rd_estimate estimat
 /* What one change of the tensor's layout sends; huge if the planner refuses it. */
 rd_traffic_price rd_change_traffic(rd_graph *graph, const rd_tensor *tensor, const rd_tiling *from,
                                    const rd_tiling *to);
+/* Of one run of a redist.shift whose source is in that layout. */
+double rd_shift_price(rd_graph *graph, const rd_pin *source, const rd_tiling *from);
 /* The planner creates no pending reduction. Where `to` needs one, this is `to` without it, which is
  * to be reached first; otherwise NULL. */
 const rd_tiling *rd_waypoint(rd_graph *graph, const rd_tiling *from, const rd_tiling *to);

@@ -10,7 +10,8 @@ enum { MERGE_TRIES = 4, SOURCE_TRIES = 8 };
 int rd_find_want(const rd_pin *pin, const rd_tiling *tiling) {
   const rd_want *wants = pin->tensor->wants.items;
   int w = pin->tensor->wants.count - 1;
-  while (w >= 0 && (wants[w].tiling != tiling || wants[w].flexible != pin->flexible))
+  while (w >= 0 && (wants[w].tiling != tiling || wants[w].flexible != pin->flexible ||
+                    wants[w].as_made != pin->as_made))
     w--;
   return w;
 }
@@ -19,7 +20,7 @@ void rd_count_reader(rd_graph *graph, const rd_pin *pin, const rd_tiling *tiling
   rd_tensor *tensor = pin->tensor;
   int w = rd_find_want(pin, tiling);
   if (w < 0) {
-    RD_PUSH(graph->arena, &tensor->wants, (rd_want){tiling, pin->flexible, change});
+    RD_PUSH(graph->arena, &tensor->wants, (rd_want){tiling, pin->flexible, pin->as_made, change});
     return;
   }
   tensor->wants.items[w].readers += change;
@@ -124,13 +125,24 @@ static void choose_sources(rd_graph *graph, const rd_tensor *tensor, rd_supply *
         legs[l].from = legs[s].to;
 }
 
+/* What is nearest to the layout as made, with no halo and nothing pending. */
+static const rd_tiling *settled(rd_store *store, const rd_tiling *want, const rd_tiling *made) {
+  if (!made || (made->layout.partial_count && want->tile < made->tile))
+    return want;
+  rd_draft draft = rd_draft_of(rd_tiling_plain(store, made));
+  draft.partial_count = 0;
+  return rd_tiling_of_draft(store, &draft);
+}
+
 void rd_find_supply(rd_graph *graph, const rd_tensor *tensor, const rd_tiling *made,
                     rd_supply *supply) {
   rd_store *store = &graph->store;
   supply->legs.count = supply->served.count = supply->leg_of.count = 0;
   for (int w = 0; w < tensor->wants.count; w++) {
     rd_want want = tensor->wants.items[w];
-    const rd_tiling *served = want.flexible ? widened(store, want.tiling, made) : want.tiling;
+    const rd_tiling *served = want.as_made    ? settled(store, want.tiling, made)
+                              : want.flexible ? widened(store, want.tiling, made)
+                                              : want.tiling;
     RD_PUSH(graph->arena, &supply->served, served);
     if (made && !served->overlaps)
       add_plain(graph, supply, made, served);

@@ -76,6 +76,14 @@ static bill bill_of(search *state, const rd_tensor *tensor) {
     total.price += tensor->runs * (traffic.price + rd_tile_price(state->graph, tensor, leg.to));
     total.traffic += tensor->runs * traffic.price;
   }
+  for (int m = 0; m < tensor->movers.count; m++) {
+    const rd_pin *pin = tensor->movers.items[m];
+    const rd_tiling *from = state->supply.served.items[rd_find_want(pin, rd_pin_tiling(pin))];
+    double price = pin->node->runs * rd_shift_price(state->graph, pin, from);
+    total.price += price;
+    total.traffic += price;
+    state->budget--;
+  }
   state->budget -= (int64_t)(state->graph->changes.count - estimates) * PER_ESTIMATE;
   return total;
 }
@@ -101,7 +109,7 @@ static double take_step(search *state, rd_node *node, const rd_choice *choice) {
   set_choice(graph, node, choice);
   for (int s = 0; s < node->pins.count; s++) {
     const rd_tensor *tensor = node->pins.items[s]->tensor;
-    if (choice->tilings[s] == before->tilings[s])
+    if (choice->tilings[s] == before->tilings[s] && !node->pins.items[s]->as_made)
       continue;
     bill *entry = &state->bills[tensor->index];
     RD_PUSH(graph->arena, &state->rebillings, (rebilling){tensor, *entry});

@@ -8,6 +8,7 @@
 #include "transforms/graph/record.h"
 #include "transforms/propagate/improve.h"
 #include "transforms/propagate/long_fft.h"
+#include "transforms/propagate/place_shifts.h"
 #include "transforms/propagate/spread.h"
 #include "transforms/propagate/unflatten.h"
 #include "transforms/propagate/warn.h"
@@ -22,9 +23,9 @@
 #include "transforms/rules/build.h"
 
 static rd_rewrite *const rewrites[] = {
-    rd_bind_annotations, rd_fill_splats,      rd_fetch_cells,
-    rd_unflatten,        rd_merge_reshapes,   rd_widen_interiors,
-    rd_factor_long_ffts, rd_hoist_invariants, rd_unshare_broadcasts};
+    rd_bind_annotations, rd_fill_splats,       rd_fetch_cells,  rd_unflatten,
+    rd_merge_reshapes,   rd_widen_interiors,   rd_place_shifts, rd_factor_long_ffts,
+    rd_hoist_invariants, rd_unshare_broadcasts};
 
 bool rd_rewrite_functions(rd_ir *ir, MlirOperation module, rd_rewrite *rewrite) {
   int errors = ir->error_count;

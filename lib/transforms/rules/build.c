@@ -121,6 +121,8 @@ static void link_readers(rd_graph *graph) {
     if (rd_node_is_placed(pin->node)) {
       graph->reads.items[kept++] = pin;
       RD_PUSH(graph->arena, &pin->tensor->readers, pin);
+      if (pin->as_made)
+        RD_PUSH(graph->arena, &pin->tensor->movers, pin);
     }
   }
   graph->reads.count = kept;

@@ -2,6 +2,7 @@
 #include "transforms/rules/regions.h"
 
 #include "layout/print.h"
+#include "transforms/rules/shift.h"
 
 static const redist_mesh *note_mesh(rd_graph *graph, const redist_mesh *mesh) {
   mesh = rd_store_mesh(&graph->store, mesh);
@@ -77,6 +78,8 @@ bool rd_confine_to_regions(rd_graph *graph) {
       widen(graph, node, rd_op_variation(&graph->variation, node->op));
     for (int p = 0; p < node->pins.count; p++)
       widen(graph, node, rd_value_variation(&graph->variation, node->pins.items[p]->tensor->value));
+    if (node->groups && node->manual.mesh)
+      rd_keep_shift_local(node);
     if (node->annotation && node->manual.mesh && !check_annotation(graph, node))
       return false;
   }

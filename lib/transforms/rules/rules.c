@@ -11,6 +11,7 @@
 #include "transforms/rules/generic.h"
 #include "transforms/rules/regions.h"
 #include "transforms/rules/reshape.h"
+#include "transforms/rules/shift.h"
 
 static void same_rule(rd_graph *graph, rd_node *node) {
   rd_follow_all(graph, rd_add_read(graph, node, node->op, 0));
@@ -133,6 +134,7 @@ static const struct {
     {"redist.reshape", RD_NODE_LOCAL, rd_reshape_rule, 0},
     {"redist.extend", RD_NODE_EXTEND, rd_extend_rule, 0},
     {"redist.insert", RD_NODE_LOCAL, insert_rule, 1.0 / 16},
+    {"redist.shift", RD_NODE_LOCAL, rd_shift_rule, 1.0 / 16},
     {"redist.index_update", RD_NODE_LOCAL, index_update_rule, 1.0 / 4},
     {"redist.sort", RD_NODE_LOCAL, along_dimension_rule, 8},
     {"redist.call", RD_NODE_LOCAL, rd_call_rule, 1},

@@ -304,25 +304,16 @@ static const struct {
   const char *name;
   void (*tie)(rd_sizes *, MlirOperation);
 } ties[] = {
-    {"redist.call", tie_call},
-    {"redist.to_local", tie_blocks},
-    {"redist.to_global", tie_blocks},
-    {"redist.collective", tie_blocks},
-    {"linalg.generic", tie_generic},
-    {"tensor.empty", tie_empty},
-    {"tensor.cast", tie_same},
-    {"redist.annotate", tie_same},
-    {"redist.update_halo", tie_same},
-    {"redist.barrier", tie_same},
-    {"redist.insert", tie_same},
-    {"redist.index_update", tie_same},
-    {"redist.sort", tie_sort},
-    {"redist.fft", tie_fft},
-    {"redist.extend", tie_extend},
-    {"redist.reshape", tie_reshape},
-    {"scf.for", tie_for},
-    {"scf.while", tie_while},
-    {"scf.if", tie_if},
+    {"redist.call", tie_call},         {"redist.to_local", tie_blocks},
+    {"redist.to_global", tie_blocks},  {"redist.collective", tie_blocks},
+    {"linalg.generic", tie_generic},   {"tensor.empty", tie_empty},
+    {"tensor.cast", tie_same},         {"redist.annotate", tie_same},
+    {"redist.update_halo", tie_same},  {"redist.barrier", tie_same},
+    {"redist.insert", tie_same},       {"redist.shift", tie_same},
+    {"redist.index_update", tie_same}, {"redist.sort", tie_sort},
+    {"redist.fft", tie_fft},           {"redist.extend", tie_extend},
+    {"redist.reshape", tie_reshape},   {"scf.for", tie_for},
+    {"scf.while", tie_while},          {"scf.if", tie_if},
 };
 
 static void bind_ports(rd_sizes *sizes, MlirOperation function, rd_port port, rd_values values) {

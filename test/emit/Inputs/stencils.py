@@ -21,9 +21,9 @@ def sweep(source, result, shape, periodic):
     return f"""
 {result}w = "redist.extend"({source}) {{low = array<i64: 1, 1>, high = array<i64: 1, 2>{wrap}}}
     : ({tensor}) -> {wide}
-{result} = linalg.generic {{{maps("i, j", "i mod 4611686018427387904, j mod 4611686018427387904",
-                                 "i + 1, j + 3", "i, j")}, {PARALLEL}}}
-    ins({source}, {result}w, {result}w : {tensor}, {wide}, {wide}) outs({source} : {tensor}) {{
+{result}c = "redist.crop"({result}w) {{dimensions = array<i64: 0, 1>}} : ({wide}) -> {tensor}
+{result} = linalg.generic {{{maps("i, j", "i, j", "i + 1, j + 3", "i, j")}, {PARALLEL}}}
+    ins({source}, {result}c, {result}w : {tensor}, {tensor}, {wide}) outs({source} : {tensor}) {{
 ^bb0(%a: i32, %b: i32, %c: i32, %d: i32):
   %s = arith.addi %a, %b : i32
   %t = arith.subi %s, %c : i32

@@ -24,7 +24,8 @@ MAY_USE = {
 }
 # Generated programs carry these with them.
 EMBEDDED = {"support/checked.h", "support/access.h", "support/tables.h", "layout/digits.h",
-            "layout/runs.h", "redist/export.h", "redist/layout.h", "redist/element.h",
+            "layout/runs.h", "layout/shift_group.h",
+            "redist/export.h", "redist/layout.h", "redist/element.h",
             "redist/step.h", "runtime/base/api.h", "runtime/steps/calls.h"}
 PASTED = {"runtime", "kernels", "runner"}
 WITHOUT_MLIR = {"support", "layout", "plan", "move", "lowered"} | PASTED
