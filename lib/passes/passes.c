@@ -73,12 +73,12 @@ static bool run_on_module(rd_ir *ir, MlirOperation module, void *data) {
   if (!rd_op_is(module, "builtin.module"))
     return rd_op_error(ir, module, "%s runs on a builtin.module, not on '%s'", self->pass->name,
                        rd_op_name(ir, module));
-  if (!load_dialect_for(ir, module) || !rd_open_stored(ir, module))
+  if (!load_dialect_for(ir, module) || !rd_open_stored(ir, module) || !rd_fold_crops(ir, module))
     return false;
   if (find_pass(rd_lowering_passes, self->pass->name))
     return self->pass->run(ir, module, &self->options);
   rd_host_code host = rd_set_host_code_aside(ir, module);
-  bool done = rd_fold_crops(ir, module) && self->pass->run(ir, module, &self->options);
+  bool done = self->pass->run(ir, module, &self->options);
   if (done)
     rd_restore_crops(ir, module);
   return rd_put_host_code_back(ir, module, &host) && done;
