@@ -7,28 +7,32 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* From here on every operation rounds once, so results do not depend on the optimisation level.
- * Exception flags are not kept, which lets GCC vectorise choices between floats. */
-#ifdef __clang__
-#pragma STDC FP_CONTRACT OFF
-#else
-#pragma GCC optimize("fp-contract=off", "no-trapping-math")
-#endif
+#include "runtime/base/rounding.h"
 
-#define RT_SCALAR static inline __attribute__((always_inline, unused))
+/* Nothing reads errno, and a root that may set it does not vectorise. */
+/* NOLINTBEGIN(readability-redundant-declaration) */
+extern double sqrt(double x) __attribute__((const));
+extern float sqrtf(float x) __attribute__((const));
+/* NOLINTEND(readability-redundant-declaration) */
 
-/* A kernel over many elements is vectorised even at -O2, and uses AVX2 where the CPU has it. */
+/* A kernel over many elements is vectorised even at -O2, and uses AVX2 where the CPU has it. A heavy
+ * one, which waits for arithmetic and not for memory, uses AVX-512 too. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__AVX2__) && !defined(REDIST_PORTABLE)
 #define RT_CLONED __attribute__((target_clones("avx2", "default")))
+#define RT_WIDELY_CLONED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define RT_CLONED
+#define RT_WIDELY_CLONED
 #endif
 #if !defined(__OPTIMIZE__)
 #define RT_LARGE_KERNEL static
+#define RT_HEAVY_KERNEL static
 #elif defined(__clang__)
 #define RT_LARGE_KERNEL static RT_CLONED
+#define RT_HEAVY_KERNEL static RT_WIDELY_CLONED
 #else
 #define RT_LARGE_KERNEL static RT_CLONED __attribute__((optimize("O3")))
+#define RT_HEAVY_KERNEL static RT_WIDELY_CLONED __attribute__((optimize("O3")))
 #endif
 
 /* Before a loop whose trips do not depend on each other, although two pointers may be equal. */
@@ -37,13 +41,6 @@
 #else
 #define RT_INDEPENDENT _Pragma("GCC ivdep")
 #endif
-
-#define RT_BITCAST(to_type, from_type, value)                                                      \
-  (((union {                                                                                       \
-     from_type from;                                                                               \
-     to_type to;                                                                                   \
-   }){.from = (value)})                                                                            \
-       .to)
 
 /* Integers. One of `bits` bits is held sign-extended. */
 
@@ -183,56 +180,18 @@ RT_SCALAR uint64_t rt_fptoui(double a, int bits) {
 RT_DEFINE_EXTREMES(f32, float, uint32_t)
 RT_DEFINE_EXTREMES(f64, double, uint64_t)
 
-/* bf16 and f16. A value is held as a float, and rounded to nearest even after each operation.
- * A float has enough extra digits that rounding twice in this way equals rounding once. */
-
-RT_SCALAR uint32_t rt_bits_of(float a) {
-  return RT_BITCAST(uint32_t, float, a);
-}
-
-RT_SCALAR float rt_float_of(uint32_t bits) {
-  return RT_BITCAST(float, uint32_t, bits);
-}
-
-/* Rounds away the lowest `dropped` bits. NaN stays NaN. */
-RT_SCALAR float rt_round_bits(float a, int dropped) {
-  uint32_t bits = rt_bits_of(a), low = (1U << dropped) - 1;
-  uint32_t rounded = bits + (low >> 1) + (bits >> dropped & 1);
-  return rt_float_of((isnan(a) ? bits | 0x400000U : rounded) & ~low);
-}
-
-RT_SCALAR float rt_load_bf16(uint16_t bits) {
-  return rt_float_of((uint32_t)bits << 16);
-}
-
-RT_SCALAR uint16_t rt_store_bf16(float a) {
-  return (uint16_t)(rt_bits_of(a) >> 16);
-}
-
-RT_SCALAR float rt_round_bf16(float a) {
-  return rt_round_bits(a, 16);
-}
-
-/* The exponents of f16 and float differ by 112; subnormal f16 values are multiples of 2^-24. */
-RT_SCALAR float rt_load_f16(uint16_t bits) {
-  uint32_t size = bits & 0x7FFFU;
-  uint32_t normal = (size << 13) + (size >= 0x7C00U ? 224U << 23 : 112U << 23);
-  uint32_t subnormal = rt_bits_of((float)(int32_t)size * 0x1p-24F);
-  return rt_float_of((size < 0x400U ? subnormal : normal) | (bits & 0x8000U) << 16);
-}
-
-RT_SCALAR uint16_t rt_store_f16(float a) {
-  uint32_t size = rt_bits_of(a) & 0x7FFFFFFFU;
-  uint32_t normal = (size - (size >= 0x7F800000U ? 224U << 23 : 112U << 23)) >> 13;
-  uint32_t subnormal = rt_bits_of(fabsf(a) + 0.5F) - rt_bits_of(0.5F);
-  return (uint16_t)((size < 113U << 23 ? subnormal : normal) | (rt_bits_of(a) >> 16 & 0x8000U));
-}
-
-RT_SCALAR float rt_round_f16(float a) {
-  float size = fabsf(a);
-  float rounded = size < 0x1p-14F ? size + 0.5F - 0.5F : rt_round_bits(size, 13);
-  return copysignf(rounded > 65504.0F ? INFINITY : rounded, a);
-}
+/* A choice by a mask of bits. Functions of two operands choose this way, since GCC cannot vectorise
+ * every ?: whose condition is partly the same in all lanes. */
+#define RT_DEFINE_CHOICE(name, type, bits_type) \
+  RT_SCALAR bits_type rt_if_##name(bool condition) { \
+    return 0 - (bits_type)condition; \
+  } \
+  RT_SCALAR type rt_choose_##name(bits_type mask, type a, type b) { \
+    bits_type chosen = (RT_BITCAST(bits_type, type, a) & mask) | (RT_BITCAST(bits_type, type, b) & ~mask); \
+    return RT_BITCAST(type, bits_type, chosen); \
+  }
+RT_DEFINE_CHOICE(f32, float, uint32_t)
+RT_DEFINE_CHOICE(f64, double, uint64_t)
 
 /* Rounding to odd: an inexact result gets its last bit set, so it can safely be rounded again. */
 

@@ -19,6 +19,7 @@ typedef struct {
   bool exact;         /* The value needs no rounding. */
   const char *second; /* For the second result. */
   const char *half;   /* In place of `pattern` when the result is f16 or bf16. */
+  const char *part;   /* The header of kernels/math that it needs, if any. */
 } rd_scalar_rule;
 
 /* NULL if there is none. `predicate` matters only for a comparison. */

@@ -112,7 +112,11 @@ bool rd_emit_by_rule(rd_scope *scope, MlirOperation op) {
     return true;
   if (rd_integer_of(rd_attribute(op, "roundingmode"), 0) != 0)
     rd_op_error(module->ir, op, "cannot translate this rounding mode: only to_nearest_even");
-  rd_require(module, rd_op_in_dialect(op, "math") ? "kernels/scalar_math.h" : "kernels/scalar.h");
+  rd_require(module, "kernels/scalar.h");
+  if (rule->part)
+    rd_require(module, rd_format(module->arena, "kernels/math/%s.h", rule->part));
+  if (rule->part && scope->kernel && !scope->kernel->large_linkage)
+    scope->kernel->large_linkage = "RT_HEAVY_KERNEL";
   for (int i = 0; i < results.count; i++) {
     const redist_element *element = rd_element_of(module, results.items[i]);
     const char *pattern = i > 0                               ? rule->second

@@ -3,8 +3,8 @@
 #include "runtime/engine/combine.h"
 
 #include <float.h>
-#include <math.h>
-#include <string.h>
+
+#include "runtime/base/rounding.h"
 
 #define RT_SUM_KERNEL(name, type)                                                                  \
   static void name(const rt_combiner *combiner, void *into, const void *term, int64_t count) {     \
@@ -92,51 +92,12 @@ static void rt_combine_integers(const rt_combiner *combiner, void *into, const v
   }
 }
 
-static uint32_t rt_bits_of_float(float value) {
-  uint32_t bits;
-  memcpy(&bits, &value, sizeof bits);
-  return bits;
-}
-
-static float rt_float_of_bits(uint32_t bits) {
-  float value;
-  memcpy(&value, &bits, sizeof value);
-  return value;
-}
-
-/* To nearest, ties to even. */
-static uint32_t rt_round_off(uint32_t bits, int dropped) {
-  return (bits + (1U << (dropped - 1)) - 1 + (bits >> dropped & 1)) >> dropped;
-}
-
-static float rt_widen_bf16(uint16_t half) {
-  return rt_float_of_bits((uint32_t)half << 16);
-}
-
 static uint16_t rt_narrow_bf16(float value) {
-  uint32_t bits = rt_bits_of_float(value);
-  return (uint16_t)(value != value ? bits >> 16 | 0x40 : rt_round_off(bits, 16));
-}
-
-static float rt_widen_f16(uint16_t half) {
-  uint32_t magnitude = half & 0x7FFFU;
-  float value = rt_float_of_bits((magnitude << 13) + ((magnitude < 0x7C00 ? 112U : 224U) << 23));
-  if (magnitude < 0x400)
-    value = (float)magnitude * 0x1p-24F;
-  return half & 0x8000 ? -value : value;
+  return rt_store_bf16(rt_round_bf16(value));
 }
 
 static uint16_t rt_narrow_f16(float value) {
-  uint32_t sign = rt_bits_of_float(value) >> 16 & 0x8000;
-  float magnitude = fabsf(value);
-  if (value != value)
-    return (uint16_t)(sign | 0x7E00);
-  if (magnitude >= 0x1p16F)
-    return (uint16_t)(sign | 0x7C00);
-  /* The floats next to 0.5 are as far apart as subnormal halves, so the sum does the rounding. */
-  if (magnitude < 0x1p-14F)
-    return (uint16_t)(sign | (rt_bits_of_float(magnitude + 0.5F) & 0x7FF));
-  return (uint16_t)(sign | rt_round_off(rt_bits_of_float(magnitude) - (112U << 23), 13));
+  return rt_store_f16(rt_round_f16(value));
 }
 
 /* Whether a minimum or a maximum is its second operand. -0 is below +0. */
@@ -164,8 +125,8 @@ static bool rt_prefers_second(redist_reduction reduction, bool first_nan, bool s
         a[i] = narrow(x * y);                                                                      \
       } else if (reduction == REDIST_PROD) {                                                       \
         real x_imaginary = widen(a[i + 1]), y_imaginary = widen(b[i + 1]);                         \
-        a[i++] = narrow(x * y - x_imaginary * y_imaginary);                                        \
-        a[i] = narrow(x * y_imaginary + x_imaginary * y);                                          \
+        a[i++] = narrow(RT_PRODUCT(x, y) - RT_PRODUCT(x_imaginary, y_imaginary));                                        \
+        a[i] = narrow(RT_PRODUCT(x, y_imaginary) + RT_PRODUCT(x_imaginary, y));                                          \
       } else if (rt_prefers_second(reduction, x != x, y != y,                                      \
                                    y < x || (y == x && signbit((double)y)))) {                     \
         a[i] = b[i];                                                                               \
@@ -173,8 +134,8 @@ static bool rt_prefers_second(redist_reduction reduction, bool first_nan, bool s
     }                                                                                              \
   }
 
-RT_FLOAT_KERNEL(rt_combine_bf16, uint16_t, float, rt_widen_bf16, rt_narrow_bf16)
-RT_FLOAT_KERNEL(rt_combine_f16, uint16_t, float, rt_widen_f16, rt_narrow_f16)
+RT_FLOAT_KERNEL(rt_combine_bf16, uint16_t, float, rt_load_bf16, rt_narrow_bf16)
+RT_FLOAT_KERNEL(rt_combine_f16, uint16_t, float, rt_load_f16, rt_narrow_f16)
 RT_FLOAT_KERNEL(rt_combine_f32, float, float, RT_AS_IT_IS, RT_AS_IT_IS)
 RT_FLOAT_KERNEL(rt_combine_f64, double, double, RT_AS_IT_IS, RT_AS_IT_IS)
 RT_FLOAT_KERNEL(rt_combine_long_double, long double, long double, RT_AS_IT_IS, RT_AS_IT_IS)

@@ -8,7 +8,7 @@
 #include "support/checked.h"
 
 enum {
-  RT_UNIFY_TAG = 32767, /* The highest that MPI promises; steps count from 0. */
+  RT_UNIFY_TAG = 1, /* The engine uses only high ones. */
   RT_UNIFY_SPINS = 256,
   RT_UNIFY_PIECE = 1 << 30,
   RT_UNIFY_MOST_PARTS = 20 /* A mesh has at most 2^20 devices. */

@@ -192,33 +192,102 @@ def rounding(element):
 
 
 def within(ulps, got, want):
+    """`want` is the rounded value, so 1 allows an error of up to 1.5 units. Zeros keep a sign."""
     unit = np.spacing(abs(want))
-    return np.all((abs(got - want) <= ulps * unit) | (got == want) | np.isnan(got) & np.isnan(want))
+    equal = (got == want) & (np.signbit(got) == np.signbit(want)) | np.isnan(got) & np.isnan(want)
+    return np.all(equal | (got != want) & (abs(got - want) <= ulps * unit))
+
+
+EDGES = [0.0, -0.0, 1, -1, 0.5, 2, -2, 3, -3, 5e-324, 1e-45, 3e38, -1.7e308, np.inf, -np.inf, np.nan]
+
+
+def hard_arguments(element):
+    """Pairs of edge values; then every magnitude, and where functions overflow or cancel."""
+    random = np.random.default_rng(1)
+    limits = np.finfo(to_float(element, []).dtype)
+    some = np.concatenate([
+        random.uniform(0, 1, 500), random.uniform(0, 6, 500), random.uniform(0, 110, 300),
+        random.uniform(700, 750, 100), 1 + np.ldexp(random.uniform(-1, 1, 200), -np.arange(200) // 4),
+        np.pi / 2 * random.integers(1, 1 << 21, 300), 10.0 ** np.arange(23), np.arange(30.0) ** 3,
+        np.exp2(random.uniform(limits.minexp - limits.nmant, limits.maxexp, 500))])
+    some = np.concatenate([some, -some])
+    other = np.where(random.random(some.size) < 0.5, random.permutation(some),
+                     random.uniform(-1, 1, some.size) * np.log(limits.max) / np.log(abs(some)))
+    return [to_float(element, [*edges, *rest]) for edges, rest in zip(pairs(EDGES), (some, other))]
 
 
 def library_ops(element):
-    a = to_float(element, [*np.linspace(-110, 95, 4001), *np.linspace(-1, 1, 1001), 1e-30, 1e-41,
-                           3e38, np.inf,
-                           *np.linspace(-750, 712, 301), -np.inf, np.nan])
-    b = np.resize(to_float(element, [0.5, 2, -1.25]), a.shape)
-    x, y = a.astype("f8"), b.astype("f8")
-    names = "cbrt cos cosh exp exp2 expm1 log log10 log1p log2 sin sinh tan tanh".split()
-    unary = {name: getattr(np, name)(x) for name in names}
-    unary |= {f"a{name}": getattr(np, f"arc{name}")(x)
-              for name in ("cos", "cosh", "sin", "sinh", "tan", "tanh")}
-    unary |= {"erf": list(map(math.erf, x)), "erfc": list(map(math.erfc, x)),
-              "rsqrt": 1 / np.sqrt(x)}
-    rows = [(f"{name} %a", values) for name, values in unary.items()]
-    rows += [("atan2 %a, %b", np.arctan2(x, y)), ("powf %a, %b", x ** y),
-             ("fma %a, %b, %b", x.astype(np.longdouble) * y + y)]
-    add_all(f"library_{element}", [(element, a), (element, b)],
-            [(f"math.{text} : {element}", element, to_float(element, values))
-             for text, values in rows], functools.partial(within, 6))
+    """Against long doubles. At -O3, the arrays are long enough for the vectorised kernels."""
+    a, b = (np.tile(array, 4 if "-O3" in sys.argv else 1) for array in hard_arguments(element))
+    x, y = a.astype(np.longdouble), b.astype(np.longdouble)
+    values = {f"{name} %a": getattr(np, name)(x) for name in
+              "cbrt cos cosh exp exp2 expm1 log log10 log1p log2 sin sinh tan tanh".split()}
+    values |= {f"a{name} %a": getattr(np, f"arc{name}")(x)
+               for name in ("cos", "cosh", "sin", "sinh", "tan", "tanh")}
+    values |= {"erf %a": np.array(list(map(math.erf, x))), "rsqrt %a": 1 / np.sqrt(x),
+               "erfc %a": np.array(list(map(math.erfc, x))),
+               "atan2 %a, %b": np.arctan2(x, y), "powf %a, %b": x ** y}
+    bounds = {"erfc": 6, "erf": 3, "tanh": 2, "sinh": 2, "acosh": 2, "asinh": 2, "atanh": 2}
+    for text, want in values.items():
+        name = text.split()[0]
+        add_all(f"{name}_{element}", [(element, a), (element, b)],
+                [(f"math.{text} : {element}", element, want.astype(a.dtype))],
+                functools.partial(within, bounds.get(name, 1)))
+    whole = to_float(element, range(1, 11))
+    add(f"exact_{element}", f"%r0 = math.log10 %a : {element}\n%r1 = math.cbrt %b : {element}\n"
+        f"%r2 = math.powf %r1, %r0 : {element}\n%r3 = math.exp2 %r0 : {element}\n"
+        f"%r4 = math.log2 %r3 : {element}", [(element, 10 ** whole), (element, 0 * whole + 27)],
+        [(element, v) for v in (whole, 0 * whole + 3, 3 ** whole, 2 ** whole, whole)], exactly)
+    a = to_float(element, np.linspace(-9, 9, 37))
+    x = a.astype(np.longdouble)
     add(f"others_{element}",
         f"%r0, %r1 = math.sincos %a : {element}\n%n = arith.constant -3 : i32\n"
-        f"%r2 = math.fpowi %a, %n : {element}, i32", [(element, a)],
-        [(element, to_float(element, v)) for v in (np.sin(x), np.cos(x), x ** -3)],
-        functools.partial(within, 4))
+        f"%r2 = math.fpowi %a, %n : {element}, i32\n%r3 = math.fma %a, %a, %a : {element}",
+        [(element, a)],
+        [(element, v.astype(a.dtype)) for v in (np.sin(x), np.cos(x), x ** -3, x * x + x)],
+        functools.partial(within, 1))
+
+
+def near_or_equal(got, want):
+    parts = [(np.real(z), np.imag(z)) for z in (got, want)]
+    same = np.all([(g == w) | np.isnan(g) & np.isnan(w) for g, w in zip(*parts)], axis=0)
+    limits = np.finfo(want.dtype)
+    unit = limits.eps * np.maximum(np.maximum(*map(abs, parts[1])), limits.tiny)
+    close = [(g == w) | np.isfinite(w) & (abs(g - w) <= 3 * unit) for g, w in zip(*parts)]
+    return np.all(same | np.all(close, axis=0))
+
+
+def extreme_complex_ops(real, dtype):
+    element, parts = f"complex<{real}>", hard_arguments(real)
+    a = np.empty(parts[0].shape, dtype)
+    a.real, a.imag = parts
+    x = a.astype(np.clongdouble)
+    add_all(f"extreme_{real}", [(element, a)],
+            [(f"complex.exp %a : {element}", element, np.exp(x).astype(dtype)),
+             (f"complex.abs %a : {element}", real, np.hypot(x.real, x.imag).astype(parts[0].dtype))],
+            near_or_equal)
+    a = a[np.isfinite(a) & (a != 0)]
+    b, inf = np.roll(a, 7), np.inf
+    limits = [(1 - 1j, 0, complex(inf, -inf)), (complex(inf, inf), 1, complex(inf, inf)),
+              (2j, complex(inf, inf), 0), (0, 0, complex(np.nan, np.nan))]
+    quotients = (a.astype(np.clongdouble) / b).astype(dtype)
+    a, b, quotients = (np.append(array[np.isfinite(quotients)], more).astype(dtype)
+                       for array, more in zip((a, b, quotients), zip(*limits)))
+    add_all(f"quotients_{real}", [(element, a), (element, b)],
+            [(f"complex.div %a, %b : {element}", element, quotients)], near_or_equal)
+
+
+def unfused_product(real, dtype):
+    """GCC 12's vectoriser would make one vfmaddsub of this, whatever -ffp-contract says."""
+    a, b = np.random.default_rng(2).normal(size=(2, 2 << 14)).astype(f"f{int(real[1:]) // 8}")
+    want = np.stack([a[::2] * b[::2] - a[1::2] * b[1::2], a[::2] * b[1::2] + a[1::2] * b[::2]], 1)
+    element = f"complex<{real}>"
+    body = [f"%{v}{p} = complex.{p} %{v} : {element}" for v in "ab" for p in ("re", "im")]
+    body += [f"%{p}{q} = arith.mulf %a{p}, %b{q} : {real}" for p in ("re", "im") for q in ("re", "im")]
+    body += [f"%x = arith.subf %rere, %imim : {real}", f"%y = arith.addf %reim, %imre : {real}",
+             f"%r0 = complex.create %x, %y : {element}"]
+    add(f"unfused_{real}", "\n".join(body), [(element, a.view(dtype)), (element, b.view(dtype))],
+        [(element, want.ravel().view(dtype))], np.array_equal)
 
 
 def complex_ops(real, dtype):
@@ -252,6 +321,7 @@ for kind in "f16", "bf16", "f32", "f64":
     float_ops(kind)
     (rounding if "16" in kind else library_ops)(kind)
 high_product_by_hand()
-complex_ops("f32", "c8")
-complex_ops("f64", "c16")
+for family in complex_ops, extreme_complex_ops, unfused_product:
+    family("f32", "c8")
+    family("f64", "c16")
 check(FUNCTIONS, sys.argv[1:])
