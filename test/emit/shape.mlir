@@ -94,8 +94,9 @@ module attributes {redist.version = 1} {
   // CHECK-LABEL: ---- @product ----
   // CHECK: .slot_count = 0
   // CHECK-NOT: static void
-  // CHECK: rt_gemm(RT_BLAS_F32, 64, 64, 64, (rt_matrix){arg0, 1, 64}, (rt_matrix){arg0, 64, 1},
-  // CHECK-NEXT: (rt_matrix){tile0, 64, 1}, false);
+  // CHECK: rt_multiply(rt_products_of_f32(),
+  // CHECK: tile0, false, 3,
+  // CHECK: {64, {1, 0, 64}}
   func.func @product(%x: !all) -> !all {
     %0 = linalg.generic #transpose ins(%x : !all) outs(%x : !all) {
     ^bb0(%a: f32, %b: f32):

@@ -11,7 +11,7 @@
 
 /* On a linalg.generic. */
 #define RD_FUSED "redist.fused"
-#define RD_BLAS "redist.blas"
+#define RD_PRODUCT "redist.product"
 #define RD_FROM_ZERO "redist.from_zero"
 #define RD_LOOPS "redist.loops"
 #define RD_ACROSS "redist.across"

@@ -104,7 +104,7 @@ rd_form rd_form_of_loops(rd_ir *ir, const rd_generic *generic) {
 rd_form rd_form_of(rd_ir *ir, MlirOperation op, const rd_generic *generic) {
   if (rd_has_attribute(op, "redist.tree"))
     return RD_FORM_TREE;
-  return rd_has_attribute(op, RD_BLAS) ? RD_FORM_PRODUCT : rd_form_of_loops(ir, generic);
+  return rd_has_attribute(op, RD_PRODUCT) ? RD_FORM_PRODUCT : rd_form_of_loops(ir, generic);
 }
 
 bool rd_is_single_map(rd_ir *ir, MlirOperation op) {

@@ -9,7 +9,7 @@ typedef enum {
   RD_FORM_MAP,       /* Each point of the loops makes one cell of each output, and all of them. */
   RD_FORM_REDUCTION, /* Every cell of each output is made, by the same further loops. */
   RD_FORM_UPDATE,    /* Any other: the outputs start with their old values, and cells change. */
-  RD_FORM_PRODUCT,   /* Has redist.blas. */
+  RD_FORM_PRODUCT,   /* Has redist.product. */
   RD_FORM_TREE       /* Has redist.tree. */
 } rd_form;
 

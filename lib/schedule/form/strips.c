@@ -2,7 +2,6 @@
 #include "schedule/form/strips.h"
 
 #include "schedule/form/ops.h"
-#include "schedule/form/products.h"
 #include "schedule/form/strip_rules.h"
 #include "support/checked.h"
 
@@ -130,8 +129,7 @@ static bool check_cut(const rd_schedule *schedule, MlirOperation op, const rd_ge
                       rd_stripping outer, int loop) {
   rd_ir *ir = schedule->ir;
   rd_strips *strips = outer.strips[outer.depth];
-  if (loop >= 0 &&
-      (!rd_may_cut_loop(op, loops, loop, &outer) || !rd_product_may_be_cut(ir, op, loop)))
+  if (loop >= 0 && !rd_may_cut_loop(op, loops, loop, &outer))
     return rd_op_error(ir, op, "loop %d cannot be cut into strips without changing the result",
                        loop);
   if (loop >= 0 && !join_range(schedule, strips, loops, loop))

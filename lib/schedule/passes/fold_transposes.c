@@ -52,7 +52,7 @@ static bool stands_alone(rd_ir *ir, MlirOperation op, rd_integers order) {
     cells *= (double)rd_typical_extent(ir, source, d);
   rd_ops users = rd_users(ir, rd_result(op, 0));
   for (int i = 0; i < users.count; i++)
-    if (!rd_op_is(users.items[i], "linalg.generic") || rd_has_attribute(users.items[i], RD_BLAS))
+    if (!rd_op_is(users.items[i], "linalg.generic") || rd_has_attribute(users.items[i], RD_PRODUCT))
       return cells >= LARGE_TILE && layout->partial_count == 0 && !rd_has_halo_or_window(layout);
   return false;
 }

@@ -92,7 +92,7 @@ static double cost_of(const survey *found, MlirOperation op) {
   double terms = 1;
   for (int loop = 0; loop < generic.loop_count; loop++)
     terms *= generic.reduces[loop] ? (double)rd_typical_trips(found->ir, &generic, loop) : 1;
-  return bytes * (1 + terms / (rd_has_attribute(op, RD_BLAS) ? PRODUCT_TERMS_IN_A_PASS : 1));
+  return bytes * (1 + terms / (rd_has_attribute(op, RD_PRODUCT) ? PRODUCT_TERMS_IN_A_PASS : 1));
 }
 
 /* An operand that is gone by the peak is made again too, or else kept if it is smaller. */

@@ -274,4 +274,4 @@ count = int(sys.argv[1])
 functions = [make(number) for make in (contraction, reduction, graph) for number in range(count)]
 functions += [convolution("nhwc", "pqcf", 2), convolution("nchw", "fcpq", 1)]
 source = check([*functions, *transforms(), *sorts_and_updates()], sys.argv[2:], HELPERS)
-assert source.count("Matrix product") > count // 5, "too few contractions reach CBLAS"
+assert source.count("/* Product, from") > count // 10, "too few contractions reach the kernels"

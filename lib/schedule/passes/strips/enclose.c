@@ -2,7 +2,6 @@
 #include "schedule/passes/strips/enclose.h"
 
 #include "schedule/form/ops.h"
-#include "schedule/form/products.h"
 #include "schedule/form/strips.h"
 #include "schedule/passes/passes.h"
 
@@ -99,7 +98,6 @@ static void cut_op(rewrite *job, MlirOperation op) {
   if (member->loop >= 0) {
     rd_stripping outer = rd_stripping_of(job->schedule, op);
     name_loops(job, op, &outer, member->loop);
-    rd_let_product_be_cut(job->ir, op, member->loop);
   }
   rd_ops body = rd_op_is(op, "scf.for") ? rd_block_ops(job->ir, rd_body(op, 0)) : (rd_ops){0};
   for (int i = 0; i < body.count; i++)

@@ -4,7 +4,6 @@
 #include "schedule/passes/strips/group.h"
 
 #include "schedule/form/ops.h"
-#include "schedule/form/products.h"
 #include "schedule/form/strips.h"
 #include "support/checked.h"
 
@@ -119,8 +118,7 @@ static bool cut_kernel(rd_strip_group *group, rd_strip_member *member, int resul
     return false;
   int range_dim = 0;
   MlirValue range = rd_loop_range(&loops, loop, &range_dim)->value;
-  if (!rd_same_range(group->seed, group->dim, tile_of(group, range), range_dim) ||
-      (loops.reduces[loop] && !rd_product_may_be_cut(ir, op, loop)))
+  if (!rd_same_range(group->seed, group->dim, tile_of(group, range), range_dim))
     return false;
   rd_ops body = rd_nested_ops(ir, op);
   for (int i = 0; i < body.count; i++)

@@ -1,5 +1,5 @@
 /* Strips should stay in the cache. They must also be long enough to read memory in long runs, and
- * to pay for what BLAS packs again for each. */
+ * to pay for what a product packs again for each. */
 #include "schedule/passes/strips/size.h"
 
 #include <math.h>
@@ -77,7 +77,7 @@ static void note_member(survey *found, MlirOperation op, bool in_loop) {
   for (int i = 0; i < mlirOperationGetNumOperands(op); i++)
     if (member->reads[i] >= 0 && rd_tile_in(found->group->schedule, rd_operand(op, i))->stored)
       note_run(found, rd_tile_in(found->group->schedule, rd_operand(op, i)), member->reads[i]);
-  if (rd_has_attribute(op, RD_BLAS))
+  if (rd_has_attribute(op, RD_PRODUCT))
     note_product(found, member);
   rd_ops body = rd_op_is(op, "scf.for") ? rd_block_ops(found->group->schedule->ir, rd_body(op, 0))
                                         : (rd_ops){0};
