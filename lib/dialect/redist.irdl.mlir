@@ -31,6 +31,11 @@ irdl.dialect @redist {
     irdl.operands(input: %tile)
     irdl.results(result: %tile)
   }
+  irdl.operation @unify {
+    %tile = irdl.base "!builtin.tensor"
+    irdl.operands(input: %tile)
+    irdl.results(result: %tile)
+  }
   irdl.operation @extend {
     %input = irdl.base "!builtin.tensor"
     %result = irdl.base "!builtin.tensor"

@@ -53,6 +53,7 @@ static const rule rules[] = {
     {"redist.empty", NULL, accept},
     {"redist.copy", NULL, accept},
     {"redist.wait", NULL, accept},
+    {"redist.unify", NULL, accept},
     {"redist.barrier", accept, accept},
     {"redist.global_index", NULL, rd_check_index_map},
     {"redist.local_index", NULL, rd_check_index_map},

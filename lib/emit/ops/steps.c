@@ -64,3 +64,13 @@ void rd_emit_wait(rd_scope *run, MlirOperation op) {
   rd_emit_checked(run->function, rd_format(run->module->arena, "rt_wait_step(context, %s)",
                                            rd_scalar(run, rd_operand(op, 0))));
 }
+
+void rd_emit_unify(rd_scope *run, MlirOperation op) {
+  const rd_tile *tile = rd_tile_of(run->function, rd_result(op, 0));
+  rd_require(run->module, "runtime/program/unify.h");
+  rd_blank(run->code);
+  rd_comment(run->code, "Replicas take the same bits, from %s.", rd_source_of(run->module, op));
+  rd_emit_checked(run->function,
+                  rd_format(run->module->arena, "rt_unify(context, %d, %d, %s)", tile->layout_index,
+                            (int)tile->element->size, tile->buffer->name));
+}

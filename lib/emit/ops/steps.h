@@ -6,6 +6,7 @@
 #include "redist/step.h"
 
 void rd_emit_step(rd_scope *run, MlirOperation op, redist_step_kind kind);
+void rd_emit_unify(rd_scope *run, MlirOperation op);
 void rd_emit_wait(rd_scope *run, MlirOperation op);
 
 #endif

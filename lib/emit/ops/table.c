@@ -25,7 +25,7 @@ static void emit_copy(rd_scope *run, MlirOperation op) {
 static void emit_generic(rd_scope *run, MlirOperation op) {
   if (rd_has_attribute(op, "redist.tree"))
     rd_emit_tree(run, op);
-  else if (rd_has_attribute(op, RD_BLAS))
+  else if (rd_has_attribute(op, RD_PRODUCT))
     rd_emit_product(run, op);
   else if (!rd_has_attribute(op, RD_FUSED))
     rd_emit_loops(run, op);
@@ -43,6 +43,7 @@ static const struct {
                 {"redist.reshape", TILES, emit_nothing},
                 {"redist.barrier", TILES, emit_nothing},
                 {"redist.wait", TILES, rd_emit_wait},
+{"redist.unify", TILES, rd_emit_unify},
                 {"redist.copy", TILES, emit_copy},
                 {"redist.insert", TILES, rd_emit_insert},
                 {"redist.shift", TILES, rd_emit_shift},

@@ -74,8 +74,8 @@ rd_values rd_steering_values(rd_ir *ir, MlirOperation op) {
   return scalars;
 }
 
-/* A product of matrices goes to BLAS, unless a tree fixes its order. */
-static bool may_call_blas(rd_ir *ir, MlirOperation op) {
+/* A product is summed as suits the CPU, unless a tree fixes its order. */
+static bool may_be_product(rd_ir *ir, MlirOperation op) {
   rd_generic generic = rd_generic_read(ir, op);
   bool reduces = false, multiplies = false;
   for (int loop = 0; loop < generic.loop_count; loop++)
@@ -112,13 +112,11 @@ static bool names_exact_function(rd_ir *ir, MlirOperation op, const char *attrib
 /* Whether equal operands give equal results on any machine, leaving aside the ops inside. */
 static bool is_exact(rd_ir *ir, MlirOperation op) {
   redist_step_kind kind;
+  /* The others are exact, or redist's own. */
   if (rd_op_in_dialect(op, "math"))
-    return IS_ONE_OF(op, "math.absf", "math.absi", "math.ceil", "math.clampf", "math.copysign",
-                     "math.ctlz", "math.ctpop", "math.cttz", "math.floor", "math.fma", "math.ipowi",
-                     "math.isfinite", "math.isinf", "math.isnan", "math.isnormal", "math.round",
-                     "math.roundeven", "math.rsqrt", "math.sqrt", "math.trunc");
+    return !IS_ONE_OF(op, "math.cos", "math.fpowi", "math.sin", "math.sincos", "math.tan");
   if (rd_op_in_dialect(op, "complex"))
-    return IS_ONE_OF(op, "complex.add", "complex.bitcast", "complex.conj", "complex.constant",
+    return IS_ONE_OF(op, "complex.abs", "complex.add", "complex.angle", "complex.div", "complex.bitcast", "complex.conj", "complex.constant",
                      "complex.create", "complex.eq", "complex.im", "complex.mul", "complex.neg",
                      "complex.neq", "complex.re", "complex.sub");
   if (rd_op_in_dialect(op, "redist"))
@@ -126,7 +124,7 @@ static bool is_exact(rd_ir *ir, MlirOperation op) {
            (is_local(op) && !rd_op_is(op, "redist.fft") &&
             names_exact_function(ir, op, "combiner") && names_exact_function(ir, op, "comparator"));
   if (rd_op_is(op, "linalg.generic"))
-    return !may_call_blas(ir, op);
+    return !may_be_product(ir, op);
   return rd_op_in_dialect(op, "arith") || rd_op_in_dialect(op, "tensor") ||
          (rd_op_in_dialect(op, "scf") && !has(op, "redist.ranks")) ||
          IS_ONE_OF(op, "linalg.index", "linalg.yield", "func.return");

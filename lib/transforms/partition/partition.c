@@ -14,6 +14,7 @@
 #include "transforms/partition/local_region.h"
 #include "transforms/partition/remake.h"
 #include "transforms/partition/tiles.h"
+#include "transforms/partition/unify.h"
 #include "transforms/prices/supply.h"
 #include "transforms/rules/build.h"
 
@@ -148,6 +149,7 @@ static void partition_function(rd_graph *graph) {
   rd_localize_instances(graph);
   rd_gather_after_barriers(graph->ir, graph->function);
   set_signature(graph);
+  rd_unify_replicas(graph->ir, graph->function);
 }
 
 bool rd_partition(rd_ir *ir, MlirOperation module, const rd_transform_options *options) {
