@@ -21,10 +21,9 @@
 #endif
 #define RT_ADD_PAIRS_avx2(sum, a, b)                                                               \
   do {                                                                                             \
-    vector rt_pairs;                                                                               \
-    __asm__("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0"                                             \
-            : "+v"(sum), "=&v"(rt_pairs)                                                           \
-            : "v"(a), "v"(b));                                                                     \
+    vector rt_sum = (sum), rt_a = (a), rt_b = (b), rt_pairs; \
+    __asm__("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0" : "+v"(rt_sum), "=&v"(rt_pairs) : "v"(rt_a), "v"(rt_b)); \
+    (sum) = rt_sum; \
   } while (0)
 #define RT_ADD_PAIRS_avx512 RT_ADD_PAIRS_avx2
 
@@ -58,7 +57,7 @@
 RT_FOR_EACH_CPU(RT_DEFINE_INTEGERS)
 
 #ifdef RT_WIDE_VECTORS
-#define RT_ADD_FOURS(sum, a, b) __asm__("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b))
+#define RT_ADD_FOURS(sum, a, b) RT_ACCUMULATE("vpdpbusd", sum, a, b)
 RT_DEFINE_PATCHES(rt_i8_patches_vnni, RT_ON_avx512, avx512, uint32_t, RT_ADD_FOURS, true)
 RT_DEFINE_READER(rt_i8_read_biased, avx512, uint8_t, uint8_t, 0x80 ^)
 RT_DEFINE_READER(rt_i8_read, avx512, uint8_t, uint8_t, )
