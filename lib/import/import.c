@@ -47,6 +47,7 @@ static bool (*const stages[])(rd_ir *, MlirOperation) = {
     verify_upstream,
     /* Folding comes first, since it may make `affine` ops and named `linalg` ops of its own. */
     rd_fold_upstream_ops,
+    rd_join_rounds,
     rd_lower_switches,
     rd_lower_index_ops,
     rd_lower_upstream_ops,

@@ -1,4 +1,4 @@
-/* Fourier transforms along one dimension of a tile. Lines pass through the cache a block at a
+/* FFTW takes the transforms that do not suit fft_lanes.h. Lines pass through the cache a block at a
  * time, so FFTW has one small plan on memory of its own, whatever the tile's strides. */
 #include "kernels/fft.h"
 
@@ -32,6 +32,10 @@ RT_API int rt_fft_create(rt_context *context, const rt_fft_library *library, rt_
   *fft = (rt_fft){.library = library, .kind = kind, .inner = rt_tile_stride(to, dim)};
   fft->length = (kind == RT_FFT_INVERSE_REAL ? to : from)->extents[dim];
   fft->outer = to->count / fft->inner / to->extents[dim];
+  RT_TRY(rt_fft_lanes_create(context, library->lanes(), kind, fft->length,
+                             rd_max(fft->outer, fft->inner), most_lines, &fft->lanes));
+  if (fft->lanes.kernels)
+    return RT_OK;
   int64_t cell = 2 * library->real_size;
   fft->lines = fft->inner == 1
                    ? rd_min(fft->outer, rd_ceil_divide(RT_FFT_BLOCK_BYTES, fft->length * cell))
@@ -88,6 +92,10 @@ static void rt_fft_columns(const rt_fft *fft, const char *from, char *to) {
 }
 
 RT_API void rt_fft_run(const rt_fft *fft, const void *from, void *to) {
+  if (fft->lanes.kernels) {
+    rt_fft_lanes_run(&fft->lanes, fft->outer, fft->inner, from, to);
+    return;
+  }
   if (fft->inner == 1) {
     rt_fft_rows(fft, from, to);
     return;

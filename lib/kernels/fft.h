@@ -2,9 +2,8 @@
 #ifndef RT_FFT_H
 #define RT_FFT_H
 
+#include "kernels/fft_lanes.h"
 #include "runtime/program/tile.h"
-
-typedef enum { RT_FFT_FORWARD, RT_FFT_INVERSE, RT_FFT_REAL, RT_FFT_INVERSE_REAL } rt_fft_kind;
 
 /* A block of lines in scratch memory. Steps are in elements. */
 typedef struct {
@@ -15,17 +14,19 @@ typedef struct {
 
 typedef struct rt_fft rt_fft;
 
-/* One precision of FFTW. `plan` gives NULL if it fails. */
+/* One precision of FFTW, and of our own kernels. `plan` gives NULL if it fails. */
 typedef struct {
   int64_t real_size;
   void *(*plan)(const rt_fft *fft);
   void (*execute)(void *plan);
   void (*destroy)(void *plan);
+  const rt_fft_lane_kernels *(*lanes)(void);
 } rt_fft_library;
 
 /* A zeroed one does nothing. */
 struct rt_fft {
   const rt_fft_library *library;
+  rt_fft_lanes lanes; /* If it has kernels, there is no plan. */
   void *plan;
   rt_fft_kind kind;
   int64_t length;       /* Of the transform. */

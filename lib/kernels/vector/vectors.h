@@ -15,6 +15,13 @@
 #define RT_OPTIMISED
 #endif
 
+/* The head of a function that is part of such a kernel. */
+#ifdef __OPTIMIZE__
+#define RT_INLINE_ON(cpu) RT_ON_##cpu inline __attribute__((always_inline))
+#else
+#define RT_INLINE_ON(cpu) RT_ON_##cpu
+#endif
+
 #define RT_UNROLLED _Pragma("GCC unroll 16")
 
 /* For each instruction set: the head of a function, the bytes of a vector, and sum += a * b. */
@@ -80,15 +87,24 @@
 #define RT_EVENS_OF(lanes, at) RT_EVENS_##lanes(at)
 #define RT_EVENS(lanes, at) RT_EVENS_OF(lanes, at)
 
+#define RT_TURNS_2(at, lanes) (at), (at) + (lanes)
+#define RT_TURNS_4(at, lanes) RT_TURNS_2(at, lanes), RT_TURNS_2((at) + 1, lanes)
+#define RT_TURNS_8(at, lanes) RT_TURNS_4(at, lanes), RT_TURNS_4((at) + 2, lanes)
+#define RT_TURNS_16(at, lanes) RT_TURNS_8(at, lanes), RT_TURNS_8((at) + 4, lanes)
+#define RT_TURNS_OF(lanes, half) RT_TURNS_##lanes((half) * (lanes) / 2, lanes)
+#define RT_TURNS(lanes, half) RT_TURNS_OF(lanes, half)
+
+#if defined(__clang__) || __GNUC__ >= 12
+#define RT_SHUFFLE __builtin_shufflevector
+#else
+#define RT_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (__typeof__((a) < (b))){__VA_ARGS__})
+#endif
+
 /* The even lanes of a and then of b if `odd` is 0, and the odd ones if it is 1. A lane has `size`
  * bytes, which is a literal. */
-#if defined(__clang__) || __GNUC__ >= 12
-#define RT_UNZIP(cpu, size, a, b, odd)                                                             \
-  __builtin_shufflevector(a, b, RT_EVENS(RT_LANES_##cpu##_##size, odd))
-#else
-#define RT_UNZIP(cpu, size, a, b, odd)                                                             \
-  __builtin_shuffle(a, b, (__typeof__((a) < (b))){RT_EVENS(RT_LANES_##cpu##_##size, odd)})
-#endif
+#define RT_UNZIP(cpu, size, a, b, odd) RT_SHUFFLE(a, b, RT_EVENS(RT_LANES_##cpu##_##size, odd))
+/* Lanes of a and b by turns, from their first halves or, if `half` is 1, their second. */
+#define RT_ZIP(cpu, size, a, b, half) RT_SHUFFLE(a, b, RT_TURNS(RT_LANES_##cpu##_##size, half))
 
 /* Transposes an array that has a vector for each lane. */
 #define RT_TRANSPOSE(cpu, size, square)                                                            \
