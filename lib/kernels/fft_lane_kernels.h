@@ -96,10 +96,15 @@ enum { RT_FFT_ROWS_AHEAD = 12 };
 #define RT_DEFINE_FFT_BUTTERFLIES(name, cpu, type)                                                 \
   RT_INLINE_ON(cpu) void name##_put(name##_point *to, name##_vector re, name##_vector im,          \
                                     const type *roots, int64_t turn) {                             \
-    type c = roots[2 * turn], s = roots[2 * turn + 1];                                             \
-    to->re = turn ? re * c - im * s : re;                                                          \
-    to->im = turn ? re * s + im * c : im;                                                          \
-  }                                                                                                \
+    if (turn) { \
+      type c = roots[2 * turn], s = roots[2 * turn + 1]; \
+      to->re = re * c - im * s; \
+      to->im = re * s + im * c; \
+    } else { \
+      to->re = re; \
+      to->im = im; \
+    } \
+  } \
   RT_INLINE_ON(cpu) void name##_two(name##_point *x, int64_t step, const type *roots,              \
                                     int64_t turn) {                                                \
     name##_vector re = x->re - x[step].re, im = x->im - x[step].im;                                \

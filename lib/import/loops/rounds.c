@@ -7,9 +7,10 @@
  *
  * The body is made on demand, from the results back: a cell of a tensor in a trip is one scalar. */
 #include "import/loops/loops.h"
+#include "import/loops/trips.h"
 #include "ir/generic.h"
 
-enum { MOST_TRIPS = 16, MOST_OPS = 4096, FOR_BOUNDS = 3 };
+enum { MOST_TRIPS = 16, MOST_OPS = 4096 };
 
 /* An index is loop `n` of the new map if n >= 0, and otherwise the constant -1 - n. */
 typedef rd_integers cell;
@@ -154,7 +155,7 @@ static MlirValue result_at(rounds *self, MlirValue value, int64_t trip, cell at)
 /* The loop's carried value `index` at the start of the trip. */
 static MlirValue carried_at(rounds *self, int index, int64_t trip, cell at) {
   MlirOperation yield = mlirBlockGetTerminator(rd_body(self->loop, 0));
-  return trip == 0 ? value_at(self, rd_operand(self->loop, FOR_BOUNDS + index), 0, at)
+  return trip == 0 ? value_at(self, rd_operand(self->loop, RD_FOR_CARRIED + index), 0, at)
                    : value_at(self, rd_operand(yield, index), trip - 1, at);
 }
 

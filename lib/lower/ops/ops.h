@@ -21,7 +21,7 @@ rd_op_lowering rd_lower_size, rd_lower_global_index, rd_lower_local_index;
 /* lines.c */
 rd_op_lowering rd_lower_sort, rd_lower_fft;
 /* steps.c */
-rd_op_lowering rd_lower_step, rd_lower_shift;
+rd_op_lowering rd_lower_unify, rd_lower_step, rd_lower_shift;
 /* tiles.c */
 rd_op_lowering rd_lower_splat_tile, rd_lower_constant_tile, rd_lower_empty, rd_lower_identity,
     rd_lower_tile_reshape;

@@ -39,6 +39,7 @@ static const struct {
     {TILES, "redist.shift", rd_lower_shift},
     {TILES, "redist.size", rd_lower_size},
     {TILES, "redist.sort", rd_lower_sort},
+    {TILES, "redist.unify", rd_lower_unify},
 
     {CELLS, "arith.bitcast", rd_mend_cast},
     {CELLS, "linalg.generic", rd_mend_generic},

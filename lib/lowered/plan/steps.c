@@ -2,6 +2,7 @@
 
 #include "runtime/program/shift.h"
 #include "runtime/program/tile_edges.h"
+#include "runtime/program/unify.h"
 
 static void run_step(rt_lowered *plan, int64_t step, const void *from, void *to) {
   if (plan->status == RT_OK)
@@ -37,4 +38,9 @@ RT_API void rt_lowered_shift(rt_lowered *plan, const int64_t *numbers, void *con
 
 RT_API void rt_lowered_copy(rt_lowered *plan, const int64_t *numbers, void *const *tiles) {
   rt_copy_tile(&plan->tiles[numbers[0]], numbers[1], tiles[0], tiles[1]);
+}
+
+RT_API void rt_lowered_unify(rt_lowered *plan, const int64_t *numbers, void *const *tiles) {
+  if (plan->status == RT_OK)
+    plan->status = rt_unify(plan->context, (int)numbers[0], numbers[1], tiles[0]);
 }

@@ -14,5 +14,7 @@ RT_API rt_lowered_op rt_lowered_update_halo;
 RT_API rt_lowered_op rt_lowered_shift;
 /* Numbers: the layout of the new tile, and the size of its element. */
 RT_API rt_lowered_op rt_lowered_copy;
+/* Numbers: the layout, and the size of its element. Updates one tile. */
+RT_API rt_lowered_op rt_lowered_unify;
 
 #endif
