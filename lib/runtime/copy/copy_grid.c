@@ -7,6 +7,8 @@
 #include "runtime/copy/copy_x86.h"
 #include "support/checked.h"
 
+enum { RT_MOST_SPARSE_STEP = 4096, RT_SPARSE_LEAD = 64 };
+
 /* A short run is one move of a fixed width, or two that overlap. */
 RT_KERNEL void rt_grid_moves(rt_grid grid, const char *from, char *to, size_t width, bool twice) {
   int64_t last = grid.run - (int64_t)width;
@@ -75,10 +77,36 @@ static void rt_grid_transpose(const rt_grid *grid, const char *from, char *to, u
   }
 }
 
+/* Words that each have a cache line to themselves, as on the face of a halo. The processor does
+ * not fetch ahead across pages, and there are few of them in one. */
+RT_KERNEL void rt_sparse_moves(rt_grid grid, const char *from, char *to, size_t width) {
+  rt_loop along = grid.inner.count < RT_FEW_TURNS ? grid.outer : grid.inner;
+  for (int64_t i = 0; i < grid.outer.count; i++) {
+    int64_t source = i * grid.outer.from, target = i * grid.outer.to;
+    for (int64_t j = grid.inner.count; j > 0; j--) {
+      rt_prefetch(from, source + RT_SPARSE_LEAD * along.from);
+      rt_prefetch(to, target + RT_SPARSE_LEAD * along.to);
+      memcpy(to + target, from + source, width);
+      source += grid.inner.from;
+      target += grid.inner.to;
+    }
+  }
+}
+
+static bool rt_grid_is_sparse(const rt_grid *grid) {
+  const rt_loop *along = grid->inner.count < RT_FEW_TURNS ? &grid->outer : &grid->inner;
+  int64_t step = rd_max(along->from, along->to);
+  return step >= RT_LEAST_SPARSE_STEP && step <= RT_MOST_SPARSE_STEP;
+}
+
 RT_API void rt_grid_copy(const rt_grid *grid, const char *from, char *to, unsigned hints) {
   if (grid->outer.from == grid->run && grid->inner.to == grid->run && grid->run <= RT_SHORT_RUN &&
       grid->inner.count >= RT_FEW_TURNS && grid->outer.count >= RT_FEW_TURNS)
     rt_grid_transpose(grid, from, to, hints);
+  else if (grid->run == 8 && rt_grid_is_sparse(grid))
+    rt_sparse_moves(*grid, from, to, 8);
+  else if (grid->run == 4 && rt_grid_is_sparse(grid))
+    rt_sparse_moves(*grid, from, to, 4);
   else
     rt_grid_copy_with(rt_x86_kernel(grid, hints), grid, from, to, hints);
 }
@@ -111,13 +139,25 @@ RT_KERNEL void rt_gather_words(const int32_t *picks, int64_t count, const char *
     memcpy(to + i * width, from + picks[i] * width, (size_t)width);
 }
 
+RT_KERNEL void rt_scatter_words(const int32_t *picks, int64_t count, const char *from, char *to,
+                                int64_t width) {
+#pragma GCC unroll 4
+  for (int64_t i = 0; i < count; i++)
+    memcpy(to + picks[i] * width, from + i * width, (size_t)width);
+}
+
 RT_API void rt_picked_copy(const rt_picked_runs *runs, const char *from, char *to) {
   int64_t run = runs->run;
-  bool gathers = !runs->picks[1] && runs->step[0] == run && runs->step[1] == run;
+  bool is_dense = runs->step[0] == run && runs->step[1] == run;
+  bool gathers = is_dense && !runs->picks[1], scatters = is_dense && !runs->picks[0];
   if (gathers && run == 8)
     rt_gather_words(runs->picks[0], runs->count, from, to, 8);
   else if (gathers && run == 4)
     rt_gather_words(runs->picks[0], runs->count, from, to, 4);
+  else if (scatters && run == 8)
+    rt_scatter_words(runs->picks[1], runs->count, from, to, 8);
+  else if (scatters && run == 4)
+    rt_scatter_words(runs->picks[1], runs->count, from, to, 4);
   else if (run > 64)
     rt_picked_moves(*runs, from, to, (size_t)run, false);
   else if (run > 32)

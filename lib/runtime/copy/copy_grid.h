@@ -28,6 +28,8 @@ typedef struct {
 enum { RT_LEAST_STREAMED_RUN = 192 };
 /* Fewer turns than this make a poor inner loop for short runs. */
 enum { RT_FEW_TURNS = 8, RT_SHORT_RUN = 32 };
+/* Short runs that are this far apart leave most cache lines alone. */
+enum { RT_LEAST_SPARSE_STEP = 256 };
 
 RT_API void rt_grid_copy(const rt_grid *grid, const char *from, char *to, unsigned hints);
 

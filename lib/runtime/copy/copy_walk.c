@@ -77,13 +77,16 @@ static void rt_walk_loop(const rt_walk *walk, const rt_nest *nest, rt_origin ori
   bool is_grid = rt_nest_is_loop(body) && !body->body->body;
   bool is_compact = count >= RT_LEAST_STRIP_TURNS && rt_widest_step(nest) > 0 &&
                     rt_widest_step(nest) <= RT_STRIP_BYTES / RT_LEAST_STRIP_TURNS;
+  bool has_few_runs = body->table && body->table->starts[0] && body->table->count <= RT_FEW_RUNS;
+  bool is_sparse = (is_grid || has_few_runs) && body->bytes <= RT_SHORT_RUN &&
+                   rt_widest_step(nest) >= RT_LEAST_SPARSE_STEP;
   if (!body->body) {
     rt_walk_grid(walk, &(rt_grid){{1, 0, 0}, loop, body->bytes}, origin);
-  } else if (is_compact &&
+  } else if (is_compact && !is_sparse &&
              (is_grid ? body->count < RT_FEW_TURNS && body->body->bytes <= RT_SHORT_RUN
                       : body->bytes <= RT_SMALL_BODY)) {
     rt_walk_strips(walk, nest, origin, count);
-  } else if (body->table && body->table->starts[0] && body->table->count <= RT_FEW_RUNS) {
+  } else if (has_few_runs) {
     rt_walk_bands(walk, nest, origin, count);
   } else if (is_grid) {
     rt_loop inner = {body->count, body->step[0], body->step[1]};
