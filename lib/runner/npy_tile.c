@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/transport/mpi/errors.h"
 #include "support/checked.h"
 
 enum { RT_NPY_ROUND_PIECES = 1 << 16, RT_NPY_ROUND_BYTES = 8 << 20 };
@@ -73,14 +74,24 @@ static int rt_npy_merge_pieces(rt_npy_transfer *transfer) {
   return (int)total;
 }
 
+/* MPI_BYTE after a failure. */
+static MPI_Datatype rt_npy_make_view(rt_npy_transfer *transfer) {
+  MPI_Errhandler world = rt_errors_return(MPI_COMM_WORLD), self = rt_errors_return(MPI_COMM_SELF);
+  MPI_Datatype view;
+  int error = MPI_Type_create_hindexed(transfer->range_count, transfer->range_bytes,
+                                       transfer->range_offsets, MPI_BYTE, &view);
+  if (error == MPI_SUCCESS && (error = MPI_Type_commit(&view)) != MPI_SUCCESS)
+    MPI_Type_free(&view);
+  rt_errors_restore(MPI_COMM_SELF, self);
+  rt_errors_restore(MPI_COMM_WORLD, world);
+  rt_npy_note(transfer, error);
+  return error == MPI_SUCCESS ? view : MPI_BYTE;
+}
+
 static void rt_npy_move_staged(rt_npy_transfer *transfer, int bytes) {
   MPI_File file = transfer->file->file;
-  MPI_Datatype view = MPI_BYTE;
-  if (bytes > 0) {
-    MPI_Type_create_hindexed(transfer->range_count, transfer->range_bytes, transfer->range_offsets,
-                             MPI_BYTE, &view);
-    MPI_Type_commit(&view);
-  }
+  MPI_Datatype view = bytes > 0 ? rt_npy_make_view(transfer) : MPI_BYTE;
+  bytes = view == MPI_BYTE ? 0 : bytes;
   rt_npy_note(transfer, MPI_File_set_view(file, transfer->file->data_offset, MPI_BYTE, view,
                                           "native", MPI_INFO_NULL));
   MPI_Status status;

@@ -1,4 +1,6 @@
 /* What a move touches, holds and sends. For four ranks. */
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -62,6 +64,41 @@ static void halo_touches_only_the_halo(bool blocks) {
   require(tile[0] == (8 * world_rank + 31) % 32 && tile[10 * page - 1] == (8 * world_rank + 8) % 32,
           "the halo is wrong");
   munmap(tile, 10 * page);
+}
+
+enum { PADDED_CELLS = 512 };
+
+typedef struct {
+  volatile unsigned char bytes[8 * PADDED_CELLS];
+  int64_t stride;
+  atomic_int sweeps, stops;
+} padded_tile;
+
+static void *count_in_padding(void *state) {
+  padded_tile *tile = state;
+  for (; !tile->stops; tile->sweeps++)
+    for (int64_t cell = 1; cell <= PADDED_CELLS; cell++)
+      tile->bytes[cell * tile->stride - 1]++;
+  return NULL;
+}
+
+/* A copy that read the padding and wrote it back would lose some of another thread's counts. */
+static void padding_is_not_rewritten(int64_t size) {
+  padded_tile tile = {.stride = 2 * size};
+  redist_side side = {.notation = "[512] mesh()"};
+  redist_array array = {.element_size = size, .target = {.strides = &tile.stride}};
+  redist_move *move;
+  succeed(
+      redist_move_create_arrays(MPI_COMM_SELF, &side, &side, 1, &array, NULL, &move, &last_error));
+  pthread_t thread;
+  require(pthread_create(&thread, NULL, count_in_padding, &tile) == 0, "cannot start a thread");
+  for (int32_t source[PADDED_CELLS] = {0}; tile.sweeps < 10000;)
+    succeed(redist_move_run(move, source, (void *)tile.bytes, &last_error));
+  tile.stops = 1;
+  pthread_join(thread, NULL);
+  redist_move_destroy(move);
+  for (int64_t cell = 1; cell <= PADDED_CELLS; cell++)
+    require(tile.bytes[cell * tile.stride - 1] == tile.sweeps % 256, "the padding was rewritten");
 }
 
 /* Rings are shared memory, and so are not counted. */
@@ -149,6 +186,8 @@ int main(int argc, char **argv) {
     halo_touches_only_the_halo(false);
   }
   choose_transport(0);
+  for (int64_t size = 1; size <= 4 && world_rank == 0; size *= 2)
+    padding_is_not_rewritten(size);
   lists_are_not_gathered();
   transpose_in_place(false, argc > 1);
   transpose_in_place(true, argc > 1);

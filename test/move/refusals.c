@@ -1,9 +1,18 @@
 /* Whatever is wrong on one rank, all get the same status and message, and nothing is left behind.
- * For three ranks. */
+ * For three ranks, with the name of a file to write. */
 #include <string.h>
 
 #include "../runtime/faults.h"
 #include "harness.h"
+
+static bool spoils_views;
+
+/* MPI itself raises the error, so that it goes to the handler that MPI chooses. */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
+int MPI_Type_create_hindexed(int count, const int *lengths, const MPI_Aint *offsets,
+                             MPI_Datatype item, MPI_Datatype *type) {
+  return PMPI_Type_create_hindexed(spoils_views ? -1 : count, lengths, offsets, item, type);
+}
 
 /* A move of 12 x 4 cells from rows to a list of rows, which each test spoils in its own way. */
 typedef struct {
@@ -155,6 +164,20 @@ static void reverse_outlives_move(void) {
   redist_move_destroy(reverse);
 }
 
+static void failed_file_view(const char *path) {
+  redist_side side = {.notation = "[6{x}] mesh(x=3)"};
+  redist_array array = {.element = "f64"};
+  double tile[2] = {1, 2};
+  succeed(redist_npy_write(MPI_COMM_WORLD, path, &side, &array, tile, &last_error));
+  fault_state before = faults;
+  spoils_views = world_rank == 1;
+  require_refusal(redist_npy_write(MPI_COMM_WORLD, path, &side, &array, tile, &last_error), before,
+                  "cannot write");
+  require_refusal(redist_npy_read(MPI_COMM_WORLD, path, &side, &array, tile, &last_error), before,
+                  "cannot read");
+  spoils_views = false;
+}
+
 static void fail_each_allocation(const request *self, bool reverses) {
   for (int64_t nth = 1, struck = 1; struck; nth++) {
     fault_state before = faults;
@@ -183,6 +206,7 @@ int main(int argc, char **argv) {
   bad_descriptions(NULL);
   bad_reverses_and_runs();
   reverse_outlives_move();
+  failed_file_view(argv[1]);
   choose_transport(3);
   request self;
   reset(&self);

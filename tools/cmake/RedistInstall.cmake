@@ -34,8 +34,9 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR
 
 install(EXPORT redist NAMESPACE redist:: FILE redistTargets.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(redistConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES ${templates}/redistConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/redistConfigVersion.cmake
-  DESTINATION ${package_dir})
+configure_file(${templates}/redistConfig.cmake.in redistConfig.cmake @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/redistConfig.cmake
+  ${CMAKE_CURRENT_BINARY_DIR}/redistConfigVersion.cmake DESTINATION ${package_dir})
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)

@@ -14,11 +14,15 @@ endif()
 
 set(modules ${PROJECT_BINARY_DIR}/include/redist/fortran)
 redist_shared_library(redist-fortran-shared redist-fortran)
-target_sources(redist-fortran-shared PRIVATE bridge.c redist_c.f90 redist_sides.f90 redist.f90)
+target_sources(redist-fortran-shared PRIVATE redist_c.f90 redist_sides.f90 redist.f90)
 set_target_properties(redist-fortran-shared PROPERTIES Fortran_MODULE_DIRECTORY ${modules})
+# Apart, since MPI's options for Fortran mean nothing to a C compiler.
+add_library(redist_fortran_bridge OBJECT bridge.c)
+target_link_libraries(redist_fortran_bridge PRIVATE redist-mpi-shared)
 # The header lies among the Fortran compiler's own, which must not hide the C compiler's.
-set_source_files_properties(bridge.c PROPERTIES COMPILE_OPTIONS -idirafter${REDIST_FORTRAN_BINDING})
-target_link_libraries(redist-fortran-shared PRIVATE redist-mpi-shared MPI::MPI_Fortran)
+target_compile_options(redist_fortran_bridge PRIVATE -idirafter${REDIST_FORTRAN_BINDING})
+target_link_libraries(redist-fortran-shared
+  PRIVATE redist_fortran_bridge redist-mpi-shared MPI::MPI_Fortran)
 target_include_directories(redist-fortran-shared INTERFACE
   $<BUILD_INTERFACE:${modules}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/redist/fortran>)
 install(DIRECTORY ${modules} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/redist)

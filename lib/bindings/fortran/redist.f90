@@ -6,7 +6,8 @@ module redist
   implicit none
   private
   public :: redist_ok, redist_invalid, redist_unsupported, redist_limit, redist_no_memory, &
-      redist_internal, redist_sum, redist_prod, redist_min, redist_max, redist_and, redist_or, &
+      redist_internal, redist_mpi_failure, redist_file_failure, &
+      redist_sum, redist_prod, redist_min, redist_max, redist_and, redist_or, &
       redist_xor, redist_all_cells, redist_halo_cells, redist_source, redist_target
   public :: redist_indices, redist_range, redist_list, redist_side, redist_layout, redist_part, &
       redist_box, redist_side_extents, redist_side_indices, redist_tile, redist_tile_of

@@ -7,7 +7,7 @@ module redist_c
 
   enum, bind(c)
     enumerator :: redist_ok, redist_invalid, redist_unsupported, redist_limit, redist_no_memory, &
-        redist_internal
+        redist_internal, redist_mpi_failure, redist_file_failure
   end enum
   enum, bind(c)
     enumerator :: redist_sum, redist_prod, redist_min, redist_max, redist_and, redist_or, redist_xor

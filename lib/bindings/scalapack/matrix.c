@@ -1,6 +1,8 @@
 /* ScaLAPACK's descriptors, and all that is asked of BLACS. */
 #include "bindings/scalapack/matrix.h"
 
+#include <stddef.h>
+
 #include "support/checked.h"
 
 void Cblacs_get(int context, int what, int *value);

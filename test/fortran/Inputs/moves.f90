@@ -139,5 +139,7 @@ contains
     call redist_move_destroy(move)
     call redist_move_run(move, a, b(:2), stat=stat)
     call require(stat == redist_invalid, 'a destroyed move')
+    call redist_npy_read(MPI_COMM_WORLD, 'absent.npy', own, a, stat=stat)
+    call require(stat == redist_file_failure, 'a missing file')
   end subroutine
 end program

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.21)
+project(library_user C)
+find_package(redist REQUIRED COMPONENTS mpi)
+add_executable(trials ../../../move/trials.c ../../../move/random_sides.c ../../../move/harness.c)
+target_link_libraries(trials PRIVATE redist::redist-mpi)
