@@ -110,57 +110,65 @@ static MlirAttribute one_group(rd_ir *ir, int dim_count) {
 }
 
 /* Through a line, or through a single cell if one of the two is that. Upstream fuses over these. */
-static MlirValue build_static_reshape(rd_builder *builder, MlirValue tile, rd_integers from,
-                                      rd_integers to, MlirType element) {
+static MlirValue build_view(rd_lowering *self, rd_builder *builder, MlirOperation op,
+                            rd_integers from, MlirType type) {
   rd_ir *ir = builder->ir;
-  int64_t count = 1;
-  for (int d = 0; d < to.count; d++)
+  MlirValue tile = rd_operand(op, 0);
+  rd_integers to = rd_shape(ir, type);
+  int64_t count = mlirShapedTypeHasStaticShape(type) ? 1 : REDIST_DYNAMIC;
+  for (int d = 0; d < to.count && count != REDIST_DYNAMIC; d++)
     count *= to.items[d];
   rd_integers middle = {&count, from.count > 0 && to.count > 0, 0};
   if (from.count > middle.count) {
     rd_op_spec collapse = {
-        "tensor.collapse_shape", RD_VALUES(tile), RD_TYPES(rd_tensor_type(middle, element)),
+        "tensor.collapse_shape", RD_VALUES(tile),
+        RD_TYPES(rd_tensor_type(middle, rd_element_type(type))),
         RD_ATTRIBUTES({"reassociation", one_group(ir, middle.count * from.count)}), 0};
     tile = rd_result(rd_build(builder, collapse), 0);
   }
   if (to.count == middle.count)
     return tile;
-  rd_op_spec expand = {"tensor.expand_shape", RD_VALUES(tile),
-                       RD_TYPES(rd_tensor_type(to, element)),
+  rd_op_spec expand = {"tensor.expand_shape", RD_VALUES(tile), RD_TYPES(type),
                        RD_ATTRIBUTES({"reassociation", one_group(ir, middle.count * to.count)},
                                      {"static_output_shape", rd_integers_attribute(ir, to)}),
                        0};
+  rd_values open = rd_open_extents(self, rd_layout_of_tile(self, rd_result(op, 0)));
+  for (int i = 0; i < open.count; i++)
+    RD_PUSH(ir->arena, &expand.operands, open.items[i]);
   return rd_result(rd_build(builder, expand), 0);
 }
 
-/* A rank outside the mesh has no cell to give a tensor of rank 0, so the run time copies those. */
-static MlirValue build_open_reshape(rd_lowering *self, rd_builder *builder, MlirOperation op) {
-  MlirValue from = rd_operand(op, 0), to = rd_result(op, 0);
-  const redist_layout *layout = rd_layout_of_tile(self, to);
-  if (layout->dim_count == 0) {
-    rd_values numbers = rd_build_indices(
-        builder, RD_INTEGERS(rd_layout_number(self, layout), rd_element_of_value(self, to)->size));
-    rd_tile_call copy = {"copy", numbers, .reads = RD_VALUES(from), .makes = RD_VALUES(to)};
-    return rd_build_tile_call(self, builder, copy).items[0];
-  }
-  rd_values extents = build_extents(self, builder, to);
-  MlirValue shape =
-      rd_build_value(builder, "tensor.from_elements",
-                     rd_tensor_type(RD_INTEGERS(extents.count), self->target->index), extents);
-  return rd_build_value(builder, "tensor.reshape", mlirValueGetType(to), RD_VALUES(from, shape));
+static MlirValue build_copy(rd_lowering *self, rd_builder *builder, MlirValue from, MlirValue to) {
+  rd_values numbers =
+      rd_build_indices(builder, RD_INTEGERS(rd_layout_number(self, rd_layout_of_tile(self, to)),
+                                            rd_element_of_value(self, to)->size));
+  rd_tile_call copy = {"copy", numbers, .reads = RD_VALUES(from), .makes = RD_VALUES(to)};
+  return rd_build_tile_call(self, builder, copy).items[0];
+}
+
+static int count_of(rd_integers shape, int64_t extent) {
+  int count = 0;
+  for (int d = 0; d < shape.count; d++)
+    count += shape.items[d] == extent;
+  return count;
+}
+
+/* Stock passes work an unknown extent out by dividing by the others, and lower no tensor.reshape. */
+static bool can_view(rd_integers from, rd_integers to) {
+  int unknown = count_of(to, REDIST_DYNAMIC);
+  return unknown <= 1 && count_of(from, REDIST_DYNAMIC) == unknown &&
+         count_of(from, 0) + count_of(to, 0) == 0;
 }
 
 void rd_lower_tile_reshape(rd_lowering *self, MlirOperation op) {
   rd_ir *ir = self->ir;
   rd_builder at = rd_before(ir, op);
-  MlirValue tile = rd_operand(op, 0);
-  MlirType wanted = mlirValueGetType(rd_result(op, 0));
-  MlirType from = rd_lowered_type(self, mlirValueGetType(tile)), to = rd_lowered_type(self, wanted);
-  rd_integers shape = rd_shape(ir, to);
-  bool has_cells = mlirShapedTypeHasStaticShape(from) && mlirShapedTypeHasStaticShape(to);
-  for (int d = 0; d < shape.count; d++)
-    has_cells &= shape.items[d] > 0;
-  tile = has_cells ? build_static_reshape(&at, tile, rd_shape(ir, from), shape, rd_element_type(to))
-                   : build_open_reshape(self, &at, op);
-  rd_replace(op, RD_VALUES(rd_build_as_tile(&at, tile, wanted)));
+  MlirValue tile = rd_operand(op, 0), result = rd_result(op, 0);
+  rd_integers from = rd_shape(ir, rd_lowered_type(self, mlirValueGetType(tile)));
+  MlirType to = rd_lowered_type(self, mlirValueGetType(result));
+  if (can_view(from, rd_shape(ir, to)))
+    tile = build_view(self, &at, op, from, to);
+  else
+    tile = build_copy(self, &at, tile, result);
+  rd_replace(op, RD_VALUES(rd_build_as_tile(&at, tile, mlirValueGetType(result))));
 }
