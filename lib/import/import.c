@@ -5,6 +5,7 @@
 #include "import/arrays/arrays.h"
 #include "import/calls/calls.h"
 #include "import/loops/loops.h"
+#include "import/per_rank/guards.h"
 #include "import/shard/per_rank.h"
 #include "import/shard/shard.h"
 #include "import/shardy/shardy.h"
@@ -58,6 +59,7 @@ static bool (*const stages[])(rd_ir *, MlirOperation) = {
     rd_pin_producers,
     rd_share_subexpressions,
     rd_settle_producers,
+    rd_guard_collectives,
     rd_list_unsupported,
 };
 

@@ -20,11 +20,16 @@ typedef struct {
   /* For a function or an op of the user's: */
   MlirType signature;   /* Its type on whole arrays, where integers still have their signs. */
   const char *original; /* A func.func as text: its declaration, or one that holds just the op. */
+  const char *settings; /* Its regions and attributes that a C function is not given, or NULL. */
 } rd_call;
 
 MlirOperation rd_build_call(rd_builder *builder, rd_call call);
 rd_call rd_call_read(rd_ir *ir, MlirOperation op);
 /* The tensors among the operands, then the results: one for each term of the rule. */
 rd_values rd_call_tensors(rd_ir *ir, MlirOperation op);
+
+/* For a back end that calls C functions: false, after an error, if another call in `seen` has the
+ * same `name` and other settings. */
+bool rd_check_call_settings(rd_ir *ir, MlirOperation op, const char *name, rd_map *seen);
 
 #endif

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "dialect/dialect.h"
 #include "ir/build.h"
 #include "redist/passes.h"
 
@@ -39,6 +40,8 @@ static bool add_rule(rd_ir *ir, MlirOperation module, void *state) {
   if (!rd_op_is(module, "builtin.module") ||
       !(mlirAttributeIsNull(old) || mlirAttributeIsADictionary(old)))
     return rd_op_error(ir, module, "redist-rule needs a module whose redist.rules is a dictionary");
+  if (rd_is_per_rank(module)) /* Its calls have been split already. */
+    return true;
   RD_VECTOR(MlirNamedAttribute) rules = {0};
   RD_PUSH(ir->arena, &rules,
           mlirNamedAttributeGet(mlirIdentifierGet(ir->context, rd_ref(name)),

@@ -41,6 +41,8 @@ static const char *declare(rd_module *module, MlirOperation op, const char *call
     rd_op_error(module->ir, op,
                 "this needs %s, but another call needs %s; give one a redist.callee", text,
                 known->text);
+  else if (rd_op_is(op, "redist.call"))
+    rd_check_call_settings(module->ir, op, name, &module->scalar_functions);
   if (known)
     return known->alias;
   if (strcmp(rd_take_name(&module->names, name), name) != 0)

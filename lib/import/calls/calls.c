@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "import/calls/parameters.h"
 #include "import/calls/sdy_rule.h"
 #include "import/stablehlo/walk/ops.h"
 #include "ir/call.h"
@@ -130,22 +131,8 @@ static bool check_isolated(rd_ir *ir, MlirOperation op) {
   return true;
 }
 
-static void append(MlirStringRef piece, void *text) {
-  rd_text_append(text, piece.data, piece.length);
-}
-
-static const char *generic_text(rd_ir *ir, MlirOperation op) {
-  rd_text text = {.arena = ir->arena};
-  MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
-  mlirOpPrintingFlagsPrintGenericOpForm(flags);
-  mlirOpPrintingFlagsUseLocalScope(flags);
-  mlirOperationPrintWithFlags(op, flags, append, &text);
-  mlirOpPrintingFlagsDestroy(flags);
-  return rd_text_string(&text);
-}
-
-static MlirType function_type(rd_ir *ir, rd_values operands, rd_types results) {
-  return mlirFunctionTypeGet(ir->context, operands.count, rd_types_of(ir, operands).items,
+static MlirType function_type(rd_ir *ir, rd_types inputs, rd_types results) {
+  return mlirFunctionTypeGet(ir->context, inputs.count, inputs.items,
                              results.count, results.items);
 }
 
@@ -159,7 +146,7 @@ static void drop_rules(MlirOperation op) {
 /* A function that only holds a copy of the op. */
 static MlirOperation build_holder(rd_ir *ir, MlirOperation op) {
   rd_values operands = rd_operands(ir, op);
-  MlirType type = function_type(ir, operands, rd_types_of(ir, rd_results(ir, op)));
+  MlirType type = function_type(ir, rd_types_of(ir, operands), rd_types_of(ir, rd_results(ir, op)));
   rd_builder builder = rd_before(ir, op);
   rd_attributes attributes = RD_ATTRIBUTES({"sym_name", rd_string_attribute(ir, "op")},
                                            {"function_type", mlirTypeAttrGet(type)});
@@ -181,38 +168,9 @@ static const char *original_text(rd_ir *ir, kernel found) {
                                ? build_holder(ir, found.op)
                                : mlirOperationClone(found.declaration);
   drop_rules(function);
-  const char *text = generic_text(ir, function);
+  const char *text = rd_generic_text(ir, function);
   mlirOperationDestroy(function);
   return text;
-}
-
-static void pass_if_number(rd_builder *builder, MlirNamedAttribute entry, rd_values *operands) {
-  MlirStringRef name = mlirIdentifierStr(entry.name);
-  MlirAttribute value = entry.attribute;
-  if (memchr(name.data, '.', name.length) ||
-      !(mlirAttributeIsAInteger(value) || mlirAttributeIsAFloat(value)))
-    return;
-  MlirType type = mlirAttributeGetType(value);
-  if (mlirTypeIsAInteger(type) && !mlirIntegerTypeIsSignless(type))
-    value =
-        mlirIntegerAttrGet(rd_hlo_signless(type), mlirIntegerTypeIsUnsigned(type)
-                                                      ? (int64_t)mlirIntegerAttrGetValueUInt(value)
-                                                      : mlirIntegerAttrGetValueSInt(value));
-  RD_PUSH(builder->ir->arena, operands, rd_build_constant(builder, value));
-}
-
-/* A C function has no attributes, so those that are numbers follow the operands. */
-static void pass_numbers(rd_builder *builder, MlirOperation op, rd_values *operands) {
-  if (!rd_op_is(op, "stablehlo.custom_call")) {
-    for (intptr_t i = 0; i < mlirOperationGetNumAttributes(op); i++)
-      pass_if_number(builder, mlirOperationGetAttribute(op, i), operands);
-    return;
-  }
-  MlirAttribute numbers = rd_attribute(op, "mhlo.backend_config");
-  numbers = is_set(numbers) ? numbers : rd_attribute(op, "backend_config");
-  bool listed = is_set(numbers) && mlirAttributeIsADictionary(numbers);
-  for (intptr_t i = 0; listed && i < mlirDictionaryAttrGetNumElements(numbers); i++)
-    pass_if_number(builder, mlirDictionaryAttrGetElement(numbers, i), operands);
 }
 
 /* A scalar result is made as a tensor, since it may be one rank's share of a reduction. */
@@ -221,14 +179,19 @@ static void wrap(const importer *self, kernel found) {
   MlirOperation op = found.op;
   const char *callee = rd_string_of(ir, attribute_of(found, "redist.callee"));
   rd_call call = {.callee = callee ? callee : found.name, .operands = rd_operands(ir, op)};
+  if (strcmp(call.callee, "CustomSPMDPartitioning") == 0)
+    rd_op_error(ir, op,
+                "custom_partitioning keeps its function in Python; call that function directly, or "
+                "inside a shard_map");
   if (!read_rule(self, found, &call.rule) || !check_isolated(ir, op) ||
       !check_row_major(ir, op, "operand_layouts") || !check_row_major(ir, op, "result_layouts"))
     return;
   call.effects = has_effects(found, call.rule);
   call.original = original_text(ir, found);
   rd_builder builder = rd_before(ir, op);
+  rd_types inputs = rd_types_of(ir, call.operands);
   if (mlirOperationIsNull(found.declaration))
-    pass_numbers(&builder, op, &call.operands);
+    rd_pass_parameters(&builder, op, &call, &inputs);
   rd_values results = rd_results(ir, op);
   for (int r = 0; r < results.count; r++) {
     MlirType type = mlirValueGetType(results.items[r]);
@@ -241,7 +204,7 @@ static void wrap(const importer *self, kernel found) {
     }
     RD_PUSH(ir->arena, &call.results, is_scalar ? rd_tensor_type((rd_integers){0}, type) : type);
   }
-  call.signature = function_type(ir, call.operands, call.results);
+  call.signature = function_type(ir, inputs, call.results);
   MlirOperation wrapped = rd_build_call(&builder, call);
   for (int r = 0; r < results.count; r++)
     results.items[r] =

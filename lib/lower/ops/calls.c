@@ -93,6 +93,7 @@ static bool is_c_scalar(MlirType type) {
 
 static rd_values call_c_function(rd_lowering *self, MlirOperation op, rd_call call) {
   rd_ir *ir = self->ir;
+  rd_check_call_settings(ir, op, rd_identifier(ir->arena, call.callee), &self->target->settings);
   rd_tile_call function = {"call", .makes = rd_results(ir, op), .build = build_c_call, .op = op};
   for (int i = 0; i < call.operands.count; i++) {
     MlirValue operand = call.operands.items[i];

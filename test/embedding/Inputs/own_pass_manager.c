@@ -1,5 +1,5 @@
 /* own-pass-manager FILE OPTIONS: runs CSE, the pipeline and redist-verify, and prints the result.
- */
+ * It has a rule for a function called `scale`. */
 #include <mlir-c/RegisterEverything.h>
 #include <mlir-c/Transforms.h>
 #include <redist/passes.h>
@@ -12,7 +12,8 @@ static void print(MlirStringRef text, void *file) {
 static bool add_passes(MlirOpPassManager passes, const char *options) {
   mlirOpPassManagerAddOwnedPass(passes, mlirCreateTransformsCSE());
   redist_error error;
-  if (redist_passes_add(passes, "redist-pipeline", options, &error) != REDIST_OK) {
+  if (redist_passes_add_rule(passes, "scale", "ij, j -> ij", &error) != REDIST_OK ||
+      redist_passes_add(passes, "redist-pipeline", options, &error) != REDIST_OK) {
     fprintf(stderr, "refused: %s\n", error.message);
     return false;
   }

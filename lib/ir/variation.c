@@ -1,6 +1,7 @@
 /* A forward flow to a fixed point. The axes that steer an op are kept under its first region. */
-#include "transforms/analysis/variation.h"
+#include "ir/variation.h"
 
+#include "ir/control.h"
 #include "ir/generic.h"
 #include "layout/compare.h"
 
@@ -26,6 +27,10 @@ rd_manual rd_op_variation(const rd_variation *variation, MlirOperation op) {
 
 static const void *steering_key(MlirOperation op) {
   return mlirOperationGetRegion(op, 0).ptr;
+}
+
+rd_manual rd_steering_variation(const rd_variation *variation, MlirOperation control) {
+  return look_up(variation, steering_key(control));
 }
 
 static rd_manual join(flow *self, rd_manual a, rd_manual b) {
@@ -68,9 +73,9 @@ static void visit_block(flow *self, MlirBlock block, rd_manual steering);
 static void visit_control_flow(flow *self, MlirOperation op, rd_manual steering) {
   rd_ir *ir = self->ir;
   bool is_while = rd_op_is(op, "scf.while"), is_for = rd_op_is(op, "scf.for");
-  MlirOperation decider = is_while ? mlirBlockGetTerminator(rd_body(op, 0)) : op;
+  int deciding = rd_deciding_values(ir, op).count;
   steering = raise_to(self, steering_key(op),
-                      join(self, steering, of_operands(self, decider, is_for ? 3 : 1)));
+                      join(self, steering, of_operands(self, rd_decider(op), deciding)));
   rd_values first = rd_arguments(ir, rd_body(op, 0)), results = rd_results(ir, op);
   pass_on(self, op, first, steering);
   if (is_for)
@@ -87,10 +92,6 @@ static void visit_control_flow(flow *self, MlirOperation op, rd_manual steering)
   }
 }
 
-static bool is_control_flow(MlirOperation op) {
-  return rd_op_is(op, "scf.for") || rd_op_is(op, "scf.while") || rd_op_is(op, "scf.if");
-}
-
 static bool names_ranks(MlirOperation op) {
   return rd_op_is(op, "redist.to_local") || rd_op_is(op, "redist.to_global") ||
          rd_op_is(op, "redist.collective") || rd_op_is(op, "redist.instance");
@@ -99,7 +100,7 @@ static bool names_ranks(MlirOperation op) {
 static void visit_op(flow *self, MlirOperation op, rd_manual steering) {
   self->op = op;
   rd_manual all = join(self, steering, of_operands(self, op, INT32_MAX)), own = {0};
-  if (is_control_flow(op)) {
+  if (rd_is_control_flow(op)) {
     raise_to(self, op.ptr, all);
     visit_control_flow(self, op, steering);
     return;
@@ -129,7 +130,7 @@ static void visit_block(flow *self, MlirBlock block, rd_manual steering) {
 /* What only a region reads is the region's own work, though it comes from constants alone. Sharing
  * it out would add communication that the author did not write. */
 static void adopt(flow *self, MlirOperation op) {
-  if (mlirOperationGetNumResults(op) != 1 || is_control_flow(op) || names_ranks(op) ||
+  if (mlirOperationGetNumResults(op) != 1 || rd_is_control_flow(op) || names_ranks(op) ||
       rd_op_is(op, "redist.annotate") || rd_op_is(op, "redist.update_halo") ||
       rd_op_variation(self->variation, op).axes)
     return;
@@ -158,7 +159,7 @@ bool rd_find_variation(rd_ir *ir, MlirOperation function, rd_variation *variatio
     visit_block(&self, rd_body(function, 0), (rd_manual){0});
   }
   for (int i = ops.count - 1; i >= 0; i--) {
-    if (is_control_flow(ops.items[i]) && look_up(variation, steering_key(ops.items[i])).axes)
+    if (rd_is_control_flow(ops.items[i]) && rd_steering_variation(variation, ops.items[i]).axes)
       RD_PUSH(ir->arena, &variation->steered, ops.items[i]);
     else if (!rd_is_in_generic(mlirOperationGetParentOperation(ops.items[i])))
       adopt(&self, ops.items[i]);
@@ -173,6 +174,6 @@ void rd_mark_steered_ops(rd_ir *ir, const rd_variation *variation) {
   for (int i = 0; i < variation->steered.count; i++) {
     MlirOperation op = variation->steered.items[i];
     rd_set_attribute(op, RD_RANKS_MARK,
-                     rd_manual_attribute(ir, look_up(variation, steering_key(op))));
+                     rd_manual_attribute(ir, rd_steering_variation(variation, op)));
   }
 }
