@@ -60,6 +60,7 @@ static bool (*const stages[])(rd_ir *, MlirOperation) = {
     rd_share_subexpressions,
     rd_settle_producers,
     rd_guard_collectives,
+    rd_lower_assertions,
     rd_list_unsupported,
 };
 

@@ -12,6 +12,8 @@ bool rd_check_tensor_sizes(rd_ir *ir, MlirOperation module);
 bool rd_list_unsupported(rd_ir *ir, MlirOperation module);
 /* Inlines every call, and drops the private functions that no op names. */
 bool rd_inline_calls(rd_ir *ir, MlirOperation module);
+/* cf.assert becomes a branch to a redist.call. */
+bool rd_lower_assertions(rd_ir *ir, MlirOperation module);
 /* scf.index_switch becomes scf.if. */
 bool rd_lower_switches(rd_ir *ir, MlirOperation module);
 /* `index` ops and affine.apply, min and max become `arith` ops. */

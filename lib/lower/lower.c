@@ -8,6 +8,7 @@
 #include "emit/file/prefixes.h"
 #include "ir/layouts.h"
 #include "lower/build/pointers.h"
+#include "ir/host.h"
 #include "lower/interface/body.h"
 #include "lower/interface/header.h"
 #include "lower/ops/kept.h"
@@ -64,6 +65,7 @@ static rd_plan_symbols lower_entry(rd_target *target, MlirOperation function, co
   self.set_up = rd_define_function(target, mlirOperationGetLocation(function),
                                    rd_format(ir->arena, "%s.set_up", prefix), RD_INTERNAL,
                                    RD_TYPES(target->pointer));
+  bool may_fail = rd_may_fail(ir, function);
   const char *body = rd_define_body(&self, &ports);
   rd_lower_functions(&self);
   rd_end_function(target, &self.set_up, (rd_values){0});
@@ -74,6 +76,7 @@ static rd_plan_symbols lower_entry(rd_target *target, MlirOperation function, co
                           .body = rd_define_on_pointers(&self, &ports, body)};
   int size_count = describe_sizes(&self);
   rd_text_printf(&self.description, "states %d\n", self.state_count);
+  rd_text_printf(&self.description, "may_fail %d\n", may_fail);
   int64_t limit = rd_integer_of(rd_attribute(function, RD_MEMORY_LIMIT), -1);
   if (limit >= 0)
     rd_text_printf(&self.description, "memory_limit %" PRId64 "\n", limit);

@@ -28,6 +28,7 @@ static void rt_main_help(const rt_command *command, const char *program) {
          "  --feed R=A    In a step, result R becomes argument A; by name or by number.\n"
          "  --check       Fail if ranks that hold the same part of a result disagree.\n"
          "  --time RUNS   Run that many more times, and print how long a run takes.\n"
+         "  --relay DIR   Pass host callbacks to redist.jax, through files in DIR.\n"
          "  --ranks       Only print the ranks needed: 4, or 4+ if more can be used.\n\n"
          "Example:\n  mpirun -n 4 %s a.npy b.npy -o results\n\nFunctions:\n",
          program, program);
@@ -86,6 +87,8 @@ static void rt_main_take_option(rt_command *command, const char *word, const cha
     call->timed_runs = rt_main_number(command, "--time", value);
   else if (value && rt_main_is_option(word, "--repeat"))
     call->steps = rt_main_number(command, "--repeat", value);
+  else if (value && rt_main_is_option(word, "--relay"))
+    call->relay = value;
   else if (value && rt_main_is_option(word, "--feed"))
     call->feeds[call->feed_count++] = value;
   else if (!value || !rt_main_is_option(word, "-o"))

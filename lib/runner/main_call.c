@@ -9,8 +9,10 @@
 #include <unistd.h>
 
 #include "runner/main_feed.h"
+#include "runner/main_relay.h"
 #include "runner/npy_file.h"
 #include "runtime/base/pool.h"
+#include "runtime/program/call.h"
 
 typedef struct {
   const rt_call *call;
@@ -36,9 +38,10 @@ static void *rt_job_allocate(rt_job *job, int64_t count, int64_t size) {
 
 /* Collective. */
 static bool rt_job_status(rt_job *job, const char *action, int status) {
+  const char *detail = rt_failure(job->context);
   if (status != RT_OK)
-    rt_npy_print(job->why, "cannot %s %s: %s", action, job->call->entry->name,
-                 rt_error_string(status));
+    rt_npy_print(job->why, "cannot %s %s: %s%s%s", action, job->call->entry->name,
+                 rt_error_string(status), *detail ? ": " : "", detail);
   return rt_files_agree(MPI_COMM_WORLD, job->why);
 }
 
@@ -264,6 +267,9 @@ RT_API bool rt_call_execute(const rt_call *call, rt_npy_text *why) {
   bool created =
       rt_job_find_sizes(&job) &&
       rt_job_status(&job, "set up", call->entry->create(job.sizes, &job.plan, &job.context));
+  rt_relay relay = {call->relay, job.rank, 0};
+  if (created && call->relay)
+    rt_set_callback(job.context, rt_relay_call, &relay);
   bool done = created && rt_job_run(&job);
   if (created)
     call->entry->destroy(job.plan);

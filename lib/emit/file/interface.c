@@ -71,6 +71,9 @@ static const struct {
      NULL},
     {"int64_t @_workspace_bytes(const @_plan *plan)",
      "plan ? rt_workspace_bytes(plan->context) : 0", NULL},
+    {"int @_set_callback(@_plan *plan, redist_callback *callback, void *user)",
+     "rt_set_callback(plan ? plan->context : NULL, callback, user)", NULL},
+    {"const char *@_failure(const @_plan *plan)", "rt_failure(plan ? plan->context : NULL)", NULL},
     {"const char *@_error_string(int status)", "rt_error_string(status)", NULL}};
 
 /* Puts the function's prefix for each @. */

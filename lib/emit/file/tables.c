@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "emit/text/types.h"
+#include "ir/host.h"
 #include "layout/print.h"
 
 /* "min_unsigned" becomes REDIST_<group>MIN_UNSIGNED. */
@@ -194,6 +195,8 @@ void rd_write_tables(rd_function *function, rd_code *code) {
   rd_line(code, ".step_count = %d, .steps = %s,", function->steps.count, step_table);
   rd_line(code, ".buffer_count = %d, .slot_count = %d, .buffers = %s,", buffers.count,
           function->schedule->slot_count, buffer_table);
+  if (rd_may_fail(function->module->ir, function->op))
+    rd_line(code, ".may_fail = true,");
   if (function->schedule->memory_limit >= 0)
     rd_line(code, ".memory_limit = %" PRId64 ", %s,", function->schedule->memory_limit,
             function->schedule->scratch_bytes < 0

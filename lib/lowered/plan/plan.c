@@ -90,11 +90,17 @@ RT_API void rt_lowered_destroy(rt_lowered *plan) {
   free(plan);
 }
 
+static int take_own_status(rt_lowered *plan) {
+  int status = plan->status;
+  plan->status = RT_OK;
+  return status;
+}
+
 RT_API int rt_lowered_run(rt_lowered *plan, const void *const *arguments, void *const *results) {
   if (!plan)
     return RT_ERROR_ARGUMENT;
   if (rt_is_idle(plan->context))
-    return RT_OK;
+    return rt_share_failure(plan->context, RT_OK);
   const rt_program *program = &plan->description.program;
   rt_list_tiles(program, arguments, results, plan->ports);
   RT_TRY(rt_begin_call(plan->context, plan->ports));
@@ -102,7 +108,7 @@ RT_API int rt_lowered_run(rt_lowered *plan, const void *const *arguments, void *
     if (plan->tiles[program->ports[i].layout].count == 0)
       plan->ports[i] = plan->spare_cell;
   plan->body(plan, plan->ports);
-  return rt_end_call(plan->context, rt_lowered_take_status(plan));
+  return rt_end_call(plan->context, take_own_status(plan));
 }
 
 RT_API void *rt_lowered_malloc(rt_lowered *plan, int64_t bytes) {
@@ -122,7 +128,5 @@ RT_API int64_t rt_lowered_may_work(const rt_lowered *plan, int64_t layout) {
 }
 
 RT_API int rt_lowered_take_status(rt_lowered *plan) {
-  int status = plan->status;
-  plan->status = RT_OK;
-  return status;
+  return rt_share_failure(plan->context, take_own_status(plan));
 }

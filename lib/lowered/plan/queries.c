@@ -1,5 +1,7 @@
 #include "lowered/plan/queries.h"
 
+#include "runtime/program/call.h"
+
 RT_API int64_t rt_lowered_is_held(const rt_lowered *plan, int64_t layout) {
   return plan->tiles[layout].held;
 }
@@ -65,6 +67,14 @@ RT_API int64_t rt_lowered_result_global_index(const rt_lowered *plan, int index,
 
 RT_API int64_t rt_lowered_workspace_bytes(const rt_lowered *plan) {
   return plan ? rt_workspace_bytes(plan->context) + rt_spare_blocks_bytes(&plan->spare_blocks) : 0;
+}
+
+RT_API int rt_lowered_set_callback(rt_lowered *plan, redist_callback *callback, void *user) {
+  return rt_set_callback(plan ? plan->context : NULL, callback, user);
+}
+
+RT_API const char *rt_lowered_failure(const rt_lowered *plan) {
+  return rt_failure(plan ? plan->context : NULL);
 }
 
 RT_API const char *rt_lowered_error_string(int status) {

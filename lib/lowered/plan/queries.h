@@ -24,6 +24,8 @@ RT_API int64_t rt_lowered_arg_global_index(const rt_lowered *plan, int index, in
 RT_API int64_t rt_lowered_result_global_index(const rt_lowered *plan, int index, int rank, int dim,
                                               int64_t cell);
 RT_API int64_t rt_lowered_workspace_bytes(const rt_lowered *plan);
+RT_API int rt_lowered_set_callback(rt_lowered *plan, redist_callback *callback, void *user);
+RT_API const char *rt_lowered_failure(const rt_lowered *plan);
 RT_API const char *rt_lowered_error_string(int status);
 
 #endif

@@ -24,7 +24,9 @@ enum {
   RT_ERROR_BAD_SIZE,
   RT_ERROR_ENVIRONMENT,
   RT_ERROR_SIGNATURE,
-  RT_ERROR_MEMORY_LIMIT
+  RT_ERROR_MEMORY_LIMIT,
+  RT_ERROR_ASSERTION,
+  RT_ERROR_CALLBACK
 };
 
 /* Returns from the caller unless the call gives RT_OK. */

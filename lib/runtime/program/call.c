@@ -29,6 +29,7 @@ struct rt_call_state {
   rt_call_tile **filled; /* The results that are not empty, by address. */
   rt_reserve reserve;
   rt_reserve stand_in; /* Only during a call with bad pointers. */
+  rt_host *host;
 };
 
 static int rt_reserve_map(rt_reserve *reserve, int64_t bytes) {
@@ -67,10 +68,11 @@ RT_API int rt_call_prepare(rt_context *context) {
   rt_call_state *call = RT_NEW(&context->argument_pool, rt_call_state, 1);
   rt_call_tile *tiles = RT_NEW(&context->argument_pool, rt_call_tile, count);
   rt_call_tile **filled = RT_NEW(&context->argument_pool, rt_call_tile *, program->result_count);
-  if (!call || !tiles || !filled)
+  rt_host *host = program->may_fail ? RT_NEW(&context->argument_pool, rt_host, 1) : NULL;
+  if (!call || !tiles || !filled || (program->may_fail && !host))
     return RT_ERROR_NO_MEMORY;
   *call = (rt_call_state){
-      .argument_count = arguments, .tile_count = count, .tiles = tiles, .filled = filled};
+      .argument_count = arguments, .tile_count = count, .tiles = tiles, .filled = filled, .host = host};
   context->call = call;
   for (int i = 0; i < count; i++) {
     tiles[i] = (rt_call_tile){.bytes = rt_array_bytes(context, program->ports[i]), .clashes = true};
@@ -194,14 +196,41 @@ RT_API int rt_begin_call(rt_context *context, void **tiles) {
   return RT_OK;
 }
 
+RT_API rt_host *rt_host_of(const rt_context *context) {
+  return context->call->host;
+}
+
+RT_API int rt_set_callback(const rt_context *context, redist_callback *callback, void *user) {
+  if (context && rt_host_of(context))
+    *rt_host_of(context) = (rt_host){.callback = callback, .user = user};
+  return context ? RT_OK : RT_ERROR_ARGUMENT;
+}
+
+RT_API const char *rt_failure(const rt_context *context) {
+  return context && rt_host_of(context) ? rt_host_of(context)->message : "";
+}
+
+RT_API int rt_share_failure(rt_context *context, int status) {
+  rt_host *host = rt_host_of(context);
+  if (!host)
+    return status;
+  int own[2] = {(int)rd_max(status, host->status), context->rank}, worst[2];
+  if (host->status == RT_OK)
+    host->message[0] = '\0';
+  host->status = RT_OK;
+  RT_TRY(RT_MPI(MPI_Allreduce(own, worst, 1, MPI_2INT, MPI_MAXLOC, rt_comm(context))));
+  if (worst[0] != RT_OK)
+    RT_TRY(RT_MPI(
+        MPI_Bcast(host->message, sizeof host->message, MPI_CHAR, worst[1], rt_comm(context))));
+  return worst[0];
+}
+
 RT_API int rt_end_call(rt_context *context, int status) {
   rt_call_state *call = context->call;
   /* A body that failed may have left steps in flight on the caller's tiles. */
   rt_engine_drain(&context->engine);
-  if (call->stand_in.start) {
-    rt_reserve_unmap(&call->stand_in);
-    return RT_ERROR_ARGUMENT;
-  }
+  status = rt_share_failure(context, call->stand_in.start ? RT_ERROR_ARGUMENT : status);
+  rt_reserve_unmap(&call->stand_in);
   for (int k = 0; k < call->filled_count && status == RT_OK; k++)
     if (call->filled[k]->substitute)
       memcpy(call->filled[k]->given, call->filled[k]->substitute, (size_t)call->filled[k]->bytes);

@@ -16,7 +16,9 @@ enum {
   REDIST_ERROR_BAD_SIZE,
   REDIST_ERROR_ENVIRONMENT,
   REDIST_ERROR_SIGNATURE,
-  REDIST_ERROR_MEMORY_LIMIT
+  REDIST_ERROR_MEMORY_LIMIT,
+  REDIST_ERROR_ASSERTION,
+  REDIST_ERROR_CALLBACK
 };
 
 enum { REDIST_TILE_MAX_DIMS = 32 };
@@ -43,5 +45,19 @@ typedef struct {
   int64_t size_count, argument_count, result_count;
   const redist_port *arguments, *results;
 } redist_signature;
+
+/* An argument or a result of a host callback: dense and row-major, and valid during the call. */
+typedef struct {
+  void *data;
+  const char *element;
+  int64_t bytes;
+  int dim_count;
+  const int64_t *shape;
+} redist_host_array;
+
+/* `index` tells a program's callbacks apart. It writes only the results, and returns 0 if it has. */
+typedef int redist_callback(void *user, int64_t index, int argument_count,
+                            const redist_host_array *arguments, int result_count,
+                            const redist_host_array *results);
 
 #endif

@@ -66,6 +66,7 @@ typedef struct {
   int64_t staging_bytes; /* The most to use, or 0 for REDIST_MAX_STAGING_BYTES. */
   int64_t memory_limit;  /* On the workspace, or 0 for none. */
   int64_t scratch_bytes; /* What rt_allocate will be asked for after rt_create. */
+  bool may_fail;         /* By an assertion or a callback. The ranks then agree as a call ends. */
 } rt_program;
 
 /* Collective. Every rank gets the same result, and on failure nothing is left to destroy.

@@ -37,9 +37,11 @@ static void follow_rule(rd_graph *graph, rd_node *node) {
     return;
   for (int f = 0; f < rule.factors.count; f++) {
     rd_factor factor = rule.factors.items[f];
+    /* A library may round in another way when it is given another number of right-hand sides. */
+    bool orders = factor.reduces || (factor.letter != '.' && rd_has_attribute(node->op, "library"));
     rd_add_loop(graph, node,
                 (rd_loop){.extent = factor.extent,
-                          .whole = factor.whole || (factor.reduces && keeps_order),
+                          .whole = factor.whole || (orders && keeps_order),
                           .contiguous = !factor.cyclic,
                           .reduces = factor.reduces});
   }

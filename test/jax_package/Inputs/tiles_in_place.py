@@ -6,7 +6,7 @@ import numpy as np
 from mpi4py import MPI
 
 import redist.jax
-from model import arguments, assert_same, step
+from model import arguments, assert_same, check_callbacks, step
 
 program = redist.jax.compile(step, *arguments(), kwargs={"rate": 0.5}, cache="cache",
                              compiler="mpicc -O0")
@@ -15,6 +15,9 @@ program = redist.jax.compile(step, *arguments(), kwargs={"rate": 0.5}, cache="ca
 class Tiles(unittest.TestCase):
     def test_whole_arrays(self):
         assert_same(program(*arguments(), rate=0.25), step(*arguments(), rate=0.25))
+
+    def test_callbacks(self):
+        check_callbacks(MPI.COMM_WORLD.rank == 0, cache="cache", compiler="mpicc -O0")
 
     def test_donated_weights_stay_in_place(self):
         (weights, *rest), keywords = program.tiles(*arguments(), rate=0.01)

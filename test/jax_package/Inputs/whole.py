@@ -12,7 +12,7 @@ import jax.numpy as jnp
 import numpy as np
 
 import redist.jax
-from model import ROWS, arguments, assert_same, step
+from model import ROWS, arguments, assert_same, check_callbacks, step
 
 OPTIONS = {"cache": "cache", "compiler": "mpicc -O0"}
 
@@ -32,6 +32,9 @@ class Step(unittest.TestCase):
     def test_results(self):
         assert_same(self.program(*arguments(), rate=0.25), step(*arguments(), rate=0.25))
         self.assertNotIn("mpi4py", sys.modules)
+
+    def test_callbacks(self):
+        check_callbacks(True, **OPTIONS)
 
     def test_a_second_build_comes_from_the_cache(self):
         self.assertIn("compiling", self.log)
@@ -64,7 +67,7 @@ class Step(unittest.TestCase):
 class Diagnostics(unittest.TestCase):
     def test_an_error_names_the_line_of_python(self):
         def unsupported(x):
-            return jax.jit(lambda y: jax.lax.convert_element_type(y, "float6_e2m3fn") * 2)(x)
+            return jax.jit(lambda y: jax.lax.rng_uniform(y[0], y[1], (4,)))(x)
 
         line = inspect.getsourcelines(unsupported)[1] + 1
         with self.assertRaises(redist.jax.CompileError) as caught:

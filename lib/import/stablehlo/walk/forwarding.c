@@ -66,6 +66,12 @@ void rd_hlo_lower_get_tuple_element(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_
     results[0] = tuple.parts[index];
 }
 
+void rd_hlo_lower_sink(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
+  (void)hlo;
+  (void)operands;
+  (void)results;
+}
+
 void rd_hlo_lower_token(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
   (void)operands;
   *results = rd_hlo_uniform(rd_hlo_number(hlo, rd_hlo_integer_type(hlo, 1), 0), (rd_integers){0});

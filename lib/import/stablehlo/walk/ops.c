@@ -78,6 +78,13 @@ static const op_entry entries[] = {
     {"stablehlo.custom_call @ApproxTopK", rd_hlo_lower_approx_top_k, 4, .results = 2},
     {"stablehlo.fft", rd_hlo_lower_fft, 1, .results = 1},
     {"stablehlo.rng_bit_generator", rd_hlo_lower_rng_bit_generator, 1, .results = 2},
+    {"stablehlo.cholesky", rd_hlo_lower_cholesky, 1, .results = 1},
+    {"stablehlo.triangular_solve", rd_hlo_lower_triangular_solve, 2, .results = 1},
+    {"stablehlo.custom_call @lapack_*", rd_hlo_lower_lapack, AT_LEAST(1), .results = AT_LEAST(1)},
+    {"stablehlo.custom_call @tridiagonal_solve_perturbed_ffi", rd_hlo_lower_lapack, 4, .results = 1},
+    {"stablehlo.custom_call @cpu_csr_sparse_dense_ffi", rd_hlo_lower_csr_product, 4, .results = 1},
+    {"stablehlo.custom_call @xla_ffi_python_cpu_callback", rd_hlo_lower_callback, AT_LEAST(0), .results = AT_LEAST(0)},
+    {"stablehlo.custom_call @xla_ffi_partitioned_python_cpu_callback", rd_hlo_lower_callback, AT_LEAST(0), .results = 0},
 
     {"stablehlo.while", rd_hlo_lower_while, AT_LEAST(0), .results = AT_LEAST(0), .regions = 2},
     {"stablehlo.case", rd_hlo_lower_case, 1, .results = AT_LEAST(0), .regions = AT_LEAST(1)},
@@ -107,6 +114,7 @@ static const op_entry entries[] = {
     {"stablehlo.after_all", rd_hlo_lower_token, AT_LEAST(0), .results = 1},
     {"stablehlo.custom_call @LayoutConstraint", rd_hlo_lower_identity, 1, .results = 1},
     {"stablehlo.custom_call @annotate_device_placement", rd_hlo_lower_identity, 1, .results = 1},
+    {"stablehlo.custom_call @dce_sink", rd_hlo_lower_sink, AT_LEAST(0), .results = 0},
     {"stablehlo.tuple", rd_hlo_lower_tuple, AT_LEAST(0), .results = 1, .takes_tuples = true},
     {"stablehlo.get_tuple_element", rd_hlo_lower_get_tuple_element, 1, .results = 1,
      .takes_tuples = true},
@@ -141,11 +149,21 @@ const rd_hlo_rule *rd_hlo_rule_of(const char *name) {
              : NULL;
 }
 
+/* A `*` at the end of the pattern stands for anything. */
+static bool matches(const char *name, const char *pattern) {
+  size_t fixed = strcspn(pattern, "*");
+  return strncmp(name, pattern, fixed) == 0 && (pattern[fixed] || !name[fixed]);
+}
+
 /* Its name is NULL if there is none. */
 static op_entry find_entry(const char *name) {
-  for (size_t i = 0; i < RD_COUNT(entries); i++)
-    if (strcmp(name, entries[i].name) == 0)
-      return entries[i];
+  for (size_t i = 0; i < RD_COUNT(entries); i++) {
+    op_entry entry = entries[i];
+    if (matches(name, entry.name)) {
+      entry.name = name;
+      return entry;
+    }
+  }
   const rd_hlo_rule *rule = rd_hlo_rule_of(name);
   if (!rule)
     return (op_entry){0};

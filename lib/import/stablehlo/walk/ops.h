@@ -44,8 +44,10 @@ rd_hlo_lowering rd_hlo_lower_scan, rd_hlo_lower_batch_norm_inference,
 /* placed.c */
 rd_hlo_lowering rd_hlo_lower_dynamic_pad, rd_hlo_lower_real_dynamic_slice,
     rd_hlo_lower_torch_index_select;
-/* random.c */
-rd_hlo_lowering rd_hlo_lower_rng_bit_generator;
+/* random.c, sparse.c and callback.c */
+rd_hlo_lowering rd_hlo_lower_rng_bit_generator, rd_hlo_lower_csr_product, rd_hlo_lower_callback;
+/* linear_algebra.c */
+rd_hlo_lowering rd_hlo_lower_lapack, rd_hlo_lower_cholesky, rd_hlo_lower_triangular_solve;
 /* indexing.c */
 rd_hlo_lowering rd_hlo_lower_gather, rd_hlo_lower_scatter;
 /* sort.c and fft.c */
@@ -59,7 +61,7 @@ rd_hlo_lowering rd_hlo_lower_manual_computation, rd_hlo_lower_process_id, rd_hlo
     rd_hlo_lower_ragged_all_to_all;
 /* forwarding.c */
 rd_hlo_lowering rd_hlo_lower_call, rd_hlo_lower_identity, rd_hlo_lower_annotate, rd_hlo_lower_tuple,
-    rd_hlo_lower_get_tuple_element, rd_hlo_lower_token;
+    rd_hlo_lower_get_tuple_element, rd_hlo_lower_token, rd_hlo_lower_sink;
 /* barrier.c */
 rd_hlo_lowering rd_hlo_lower_barrier;
 

@@ -6,7 +6,6 @@ import pathlib
 import shlex
 import sys
 import time
-import warnings
 from typing import Any, Callable, Sequence
 
 import jax
@@ -58,7 +57,7 @@ class Program:
             raise ValueError("an unreduced array has no whole form in a file; run on tiles")
         return self._trace.whole_results(self._launcher.run(
             self._build.files()[0], self.ranks, self._whole(arguments, keywords),
-            self._trace.results))
+            self._trace.results, self._trace.callbacks))
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Writes program.c, which needs nothing of redist, with program.h and report.json."""
@@ -111,7 +110,8 @@ class Program:
         if self._comm is None:
             raise tools.RunError("running on tiles needs a communicator: start the script with "
                                  "mpirun and import mpi4py.MPI, or give compile one as comm")
-        self._made_plan = self._made_plan or Plan(self._build.files()[1], self.report, self._comm)
+        self._made_plan = self._made_plan or Plan(self._build.files()[1], self.report, self._comm,
+                                                  self._trace.callbacks)
         return self._made_plan
 
     def _whole(self, arguments: Sequence[Any], keywords: dict[str, Any]) -> list[Array]:
@@ -187,9 +187,6 @@ def compile(jitted: Any, *arguments: Any, kwargs: dict[str, Any] | None = None,
     tell = reporter(name, progress)
     tell("tracing")
     trace = Trace(name, jitted, arguments, kwargs or {})
-    if trace.has_callbacks:
-        warnings.warn(f"{trace.name} calls back into Python, as jax.debug.print does; a compiled "
-                      "program does not make those calls", tools.CompileWarning, stacklevel=2)
     tell("partitioning")
     per_rank = tools.partition(trace.text, pipeline)
     folder = tools.default_cache() if cache is None else pathlib.Path(cache)

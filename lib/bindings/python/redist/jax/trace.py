@@ -7,6 +7,8 @@ import jax
 import numpy as np
 import numpy.typing as npt
 
+from redist.jax.callbacks import Callbacks
+
 Array = npt.NDArray[Any]
 
 
@@ -30,12 +32,12 @@ class Trace:
     def __init__(self, name: str, jitted: Any, arguments: Sequence[Any],
                  keywords: dict[str, Any]) -> None:
         lowered = jitted.trace(*arguments, **keywords).lower(lowering_platforms=("cpu",))
-        # JAX has no public way to these three.
+        # JAX has no public way to these two.
         self._static = jitted._jit_info
         self._kept = sorted(lowered._lowering.compile_args["kept_var_idx"])
-        self.has_callbacks = bool(lowered._lowering.compile_args["host_callbacks"])
 
         self.name = name
+        self.callbacks = Callbacks(lowered)
         self.text = generic_form(lowered.compiler_ir())
         self._constants = self._separate(arguments, keywords)[1]
         self._in_tree, self._out_tree = lowered.in_tree, lowered.out_tree
