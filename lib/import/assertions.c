@@ -57,9 +57,9 @@ static MlirValue take_condition(rd_builder *at, MlirBlock block, MlirOperation a
   MlirValue condition = rd_operand(end, 0);
   if (mlirOperationEqual(end, assertion))
     return condition;
-  MlirOperation branch = rd_build(
-      at, (rd_op_spec){"scf.if", RD_VALUES(condition), RD_TYPES(mlirValueGetType(condition)),
-                       .region_count = 2});
+  MlirOperation branch =
+      rd_build(at, (rd_op_spec){"scf.if", RD_VALUES(condition),
+                                RD_TYPES(mlirValueGetType(condition)), .region_count = 2});
   for (int side = 0; side < 2; side++) {
     rd_builder arm = rd_at_end(at->ir, rd_add_block(branch, side, (rd_types){0}), at->location);
     MlirValue holds = take_condition(&arm, rd_body(end, side), assertion);
@@ -84,7 +84,8 @@ static MlirValue build_all_hold(rd_builder *at, MlirOperation op) {
   int count = source.input_count + source.output_count;
   MlirValue truth = build_truth(at, true);
   MlirType type = rd_tensor_type((rd_integers){0}, mlirValueGetType(truth));
-  MlirValue all = rd_build_fill(at, rd_build_value(at, "tensor.empty", type, (rd_values){0}), truth);
+  MlirValue all =
+      rd_build_fill(at, rd_build_value(at, "tensor.empty", type, (rd_values){0}), truth);
   rd_access *accesses = RD_NEW(ir->arena, rd_access, count + 1);
   memcpy(accesses, source.accesses, (size_t)count * sizeof *accesses);
   accesses[count] = rd_access_loops(ir, all, source.loop_count, (rd_integers){0});

@@ -39,7 +39,7 @@ rd_call rd_call_read(rd_ir *ir, MlirOperation op) {
                    .constants = rd_integers_of(ir, rd_attribute(op, "constants")),
                    .signature = has_signature ? mlirTypeAttrGetValue(signature) : (MlirType){NULL},
                    .original = rd_string_of(ir, rd_attribute(op, "original")),
- .settings = rd_string_of(ir, rd_attribute(op, "settings"))};
+                   .settings = rd_string_of(ir, rd_attribute(op, "settings"))};
 }
 
 rd_values rd_call_tensors(rd_ir *ir, MlirOperation op) {
@@ -59,8 +59,9 @@ bool rd_check_call_settings(rd_ir *ir, MlirOperation op, const char *name, rd_ma
   if (!known)
     rd_map_put_bytes(seen, key, strlen(key), own);
   return !known || strcmp(known, own) == 0 ||
-         rd_op_error(ir, op,
-                     "the C function %s cannot tell this op, with {%.200s}, from one with {%.200s}; "
-                     "give one a redist.callee",
-                     name, own, known);
+         rd_op_error(
+             ir, op,
+             "the C function %s cannot tell this op, with {%.200s}, from one with {%.200s}; "
+             "give one a redist.callee",
+             name, own, known);
 }

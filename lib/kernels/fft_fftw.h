@@ -29,7 +29,7 @@
   }                                                                                                \
   RT_API const rt_fft_library *name(void) {                                                        \
     static const rt_fft_library library = {sizeof(real), rt_##api##_plan, rt_##api##_execute,      \
-                                           rt_##api##_destroy, name##_lanes};                                    \
+                                           rt_##api##_destroy, name##_lanes};                      \
     return &library;                                                                               \
   }
 

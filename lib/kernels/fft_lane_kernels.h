@@ -45,8 +45,9 @@ enum { RT_FFT_ROWS_AHEAD = 12 };
     } else {                                                                                       \
       for (int64_t j = 0; j < from.reals; j++) {                                                   \
         work[j] = (name##_vector){0};                                                              \
-        for (int64_t i = 0; i < from.count; i++)((type *)&work[j])[i] =          \
-            *(const type *)(from.data + i * from.line_step + RT_FFT_REAL_AT(from, j, size));       \
+        for (int64_t i = 0; i < from.count; i++)                                                   \
+          ((type *)&work[j])[i] =                                                                  \
+              *(const type *)(from.data + i * from.line_step + RT_FFT_REAL_AT(from, j, size));     \
       }                                                                                            \
     }                                                                                              \
   }
@@ -66,8 +67,8 @@ enum { RT_FFT_ROWS_AHEAD = 12 };
         int64_t j = (next + LANES > to.reals ? to.reals - LANES : next) & -2;                      \
         RT_UNROLLED for (int i = 0; i < LANES; i++) square[i] = RT_FFT_RESULT(j + i);              \
         RT_TRANSPOSE(cpu, size, square)                                                            \
-        RT_UNROLLED for (int i = 0; i < LANES; i++) *(name##_vector *)(to.data + i * to.line_step + \
-                                                                       j * size) = square[i];      \
+        RT_UNROLLED for (int i = 0; i < LANES; i++) *                                              \
+            (name##_vector *)(to.data + i * to.line_step + j * size) = square[i];                  \
       }                                                                                            \
     } else if (to.count == LANES && to.line_step == cell) {                                        \
       char *row = to.data;                                                                         \
@@ -85,8 +86,8 @@ enum { RT_FFT_ROWS_AHEAD = 12 };
     } else {                                                                                       \
       for (int64_t j = 0; j < to.reals; j++) {                                                     \
         name##_vector result = RT_FFT_RESULT(j);                                                   \
-        for (int64_t i = 0; i < to.count; i++) *(type *)(                        \
-            to.data + i * to.line_step + RT_FFT_REAL_AT(to, j, size)) = result[i];                 \
+        for (int64_t i = 0; i < to.count; i++)                                                     \
+          *(type *)(to.data + i * to.line_step + RT_FFT_REAL_AT(to, j, size)) = result[i];         \
       }                                                                                            \
     }                                                                                              \
   }
@@ -94,25 +95,26 @@ enum { RT_FFT_ROWS_AHEAD = 12 };
 /* Points 1 to radix - 1 are turned by their roots as they are stored. An odd radix pairs each point
  * with its mirror image, whose root is the conjugate. */
 #define RT_DEFINE_FFT_BUTTERFLIES(name, cpu, type)                                                 \
-  RT_INLINE_ON(cpu) void name##_put(name##_point *to, name##_vector re, name##_vector im,          \
-                                    const type *roots, int64_t turn) {                             \
-    if (turn) { \
-      type c = roots[2 * turn], s = roots[2 * turn + 1]; \
-      to->re = re * c - im * s; \
-      to->im = re * s + im * c; \
-    } else { \
-      to->re = re; \
-      to->im = im; \
-    } \
-  } \
-  RT_INLINE_ON(cpu) void name##_two(name##_point *x, int64_t step, const type *roots,              \
-                                    int64_t turn) {                                                \
+  RT_INLINE_ON(cpu)                                                                                \
+  void name##_put(name##_point *to, name##_vector re, name##_vector im, const type *roots,         \
+                  int64_t turn) {                                                                  \
+    if (turn) {                                                                                    \
+      type c = roots[2 * turn], s = roots[2 * turn + 1];                                           \
+      to->re = re * c - im * s;                                                                    \
+      to->im = re * s + im * c;                                                                    \
+    } else {                                                                                       \
+      to->re = re;                                                                                 \
+      to->im = im;                                                                                 \
+    }                                                                                              \
+  }                                                                                                \
+  RT_INLINE_ON(cpu)                                                                                \
+  void name##_two(name##_point *x, int64_t step, const type *roots, int64_t turn) {                \
     name##_vector re = x->re - x[step].re, im = x->im - x[step].im;                                \
     name##_put(x, x->re + x[step].re, x->im + x[step].im, roots, 0);                               \
     name##_put(x + step, re, im, roots, turn);                                                     \
   }                                                                                                \
-  RT_INLINE_ON(cpu) void name##_four(name##_point *x, int64_t step, const type *roots,             \
-                                     int64_t turn) {                                               \
+  RT_INLINE_ON(cpu)                                                                                \
+  void name##_four(name##_point *x, int64_t step, const type *roots, int64_t turn) {               \
     name##_point *y = x + step, *z = y + step, *w = z + step;                                      \
     name##_vector a_re = x->re + z->re, a_im = x->im + z->im, b_re = x->re - z->re,                \
                   b_im = x->im - z->im, c_re = y->re + w->re, c_im = y->im + w->im,                \
@@ -122,12 +124,13 @@ enum { RT_FFT_ROWS_AHEAD = 12 };
     name##_put(z, a_re - c_re, a_im - c_im, roots, 2 * turn);                                      \
     name##_put(w, b_re - d_im, b_im + d_re, roots, 3 * turn);                                      \
   }                                                                                                \
-  RT_INLINE_ON(cpu) void name##_odd(name##_point *x, int64_t step, const type *roots,              \
-                                    int64_t turn, int radix, int64_t part) {                       \
+  RT_INLINE_ON(cpu)                                                                                \
+  void name##_odd(name##_point *x, int64_t step, const type *roots, int64_t turn, int radix,       \
+                  int64_t part) {                                                                  \
     enum { HALF = RT_FFT_LARGEST_RADIX / 2 + 1 };                                                  \
     name##_vector sum_re[HALF], sum_im[HALF], gap_re[HALF], gap_im[HALF];                          \
     name##_vector first_re = x->re, first_im = x->im, re = first_re, im = first_im;                \
-    for (int i = 1; i <= radix / 2; i++) {                                       \
+    for (int i = 1; i <= radix / 2; i++) {                                                         \
       const name##_point *a = x + i * step, *b = x + (radix - i) * step;                           \
       re += sum_re[i] = a->re + b->re;                                                             \
       im += sum_im[i] = a->im + b->im;                                                             \
@@ -139,7 +142,8 @@ enum { RT_FFT_ROWS_AHEAD = 12 };
       name##_vector odd_re = {0}, odd_im = {0};                                                    \
       re = first_re;                                                                               \
       im = first_im;                                                                               \
-      for (int i = 1, power = k; i <= radix / 2; i++, power += k - (power + k >= radix ? radix : 0)) { \
+      for (int i = 1, power = k; i <= radix / 2;                                                   \
+           i++, power += k - (power + k >= radix ? radix : 0)) {                                   \
         type c = roots[2 * power * part], s = roots[2 * power * part + 1];                         \
         re += sum_re[i] * c;                                                                       \
         im += sum_im[i] * c;                                                                       \
@@ -221,8 +225,9 @@ enum { RT_FFT_ROWS_AHEAD = 12 };
   RT_DEFINE_FFT_BUTTERFLIES(name, cpu, type)                                                       \
   RT_DEFINE_FFT_PASS(name, cpu, type)                                                              \
   RT_DEFINE_FFT_TANGLES(name, cpu, type)                                                           \
-  static const rt_fft_lane_kernels name = {                                                        \
-      RT_BYTES_##cpu / size, size, name##_load, name##_store, name##_pass, name##_untangle, name##_tangle};
+  static const rt_fft_lane_kernels name = {RT_BYTES_##cpu / size, size,        name##_load,        \
+                                           name##_store,          name##_pass, name##_untangle,    \
+                                           name##_tangle};
 
 /* NOLINTEND(bugprone-macro-parentheses) */
 
@@ -230,7 +235,8 @@ enum { RT_FFT_ROWS_AHEAD = 12 };
 RT_SCALAR void rt_fft_prefetch(const char *row, int64_t row_step, int64_t bytes) {
   uintptr_t ahead = (uintptr_t)row + (uintptr_t)(RT_FFT_ROWS_AHEAD * row_step);
   for (int part = 0; part < 3; part++)
-    __builtin_prefetch((const void *)(ahead + (uintptr_t)(part * (bytes - 1) / 2))); // NOLINT(performance-no-int-to-ptr)
+    __builtin_prefetch((const void *)(ahead + (uintptr_t)(part * (bytes - 1) /
+                                                          2))); // NOLINT(performance-no-int-to-ptr)
 }
 
 #endif

@@ -15,8 +15,8 @@ extern double sqrt(double x) __attribute__((const));
 extern float sqrtf(float x) __attribute__((const));
 /* NOLINTEND(readability-redundant-declaration) */
 
-/* A kernel over many elements is vectorised even at -O2, and uses AVX2 where the CPU has it. A heavy
- * one, which waits for arithmetic and not for memory, uses AVX-512 too. */
+/* A kernel over many elements is vectorised even at -O2, and uses AVX2 where the CPU has it. A
+ * heavy one, which waits for arithmetic and not for memory, uses AVX-512 too. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__AVX2__) && !defined(REDIST_PORTABLE)
 #define RT_CLONED __attribute__((target_clones("avx2", "default")))
 #define RT_WIDELY_CLONED __attribute__((target_clones("avx512f", "avx2", "default")))
@@ -182,13 +182,14 @@ RT_DEFINE_EXTREMES(f64, double, uint64_t)
 
 /* A choice by a mask of bits. Functions of two operands choose this way, since GCC cannot vectorise
  * every ?: whose condition is partly the same in all lanes. */
-#define RT_DEFINE_CHOICE(name, type, bits_type) \
-  RT_SCALAR bits_type rt_if_##name(bool condition) { \
-    return 0 - (bits_type)condition; \
-  } \
-  RT_SCALAR type rt_choose_##name(bits_type mask, type a, type b) { \
-    bits_type chosen = (RT_BITCAST(bits_type, type, a) & mask) | (RT_BITCAST(bits_type, type, b) & ~mask); \
-    return RT_BITCAST(type, bits_type, chosen); \
+#define RT_DEFINE_CHOICE(name, type, bits_type)                                                    \
+  RT_SCALAR bits_type rt_if_##name(bool condition) {                                               \
+    return 0 - (bits_type)condition;                                                               \
+  }                                                                                                \
+  RT_SCALAR type rt_choose_##name(bits_type mask, type a, type b) {                                \
+    bits_type chosen =                                                                             \
+        (RT_BITCAST(bits_type, type, a) & mask) | (RT_BITCAST(bits_type, type, b) & ~mask);        \
+    return RT_BITCAST(type, bits_type, chosen);                                                    \
   }
 RT_DEFINE_CHOICE(f32, float, uint32_t)
 RT_DEFINE_CHOICE(f64, double, uint64_t)

@@ -6,9 +6,9 @@
 
 #include "dialect/ownership.h"
 #include "emit/file/prefixes.h"
+#include "ir/host.h"
 #include "ir/layouts.h"
 #include "lower/build/pointers.h"
-#include "ir/host.h"
 #include "lower/interface/body.h"
 #include "lower/interface/header.h"
 #include "lower/ops/kept.h"

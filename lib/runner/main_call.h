@@ -11,7 +11,7 @@ typedef struct {
   const char **inputs, **feeds;
   int64_t *sizes; /* For the size parameters that no input fixes, in order. */
   const char *directory;
-  const char *relay; /* The folder for host callbacks, or NULL. */
+  const char *relay;         /* The folder for host callbacks, or NULL. */
   int64_t steps, timed_runs; /* Results are fed back between steps. */
   bool check;
 } rt_call;

@@ -39,9 +39,10 @@ static const char *first_cell(const product *self, int operand) {
   const char **zeros = RD_NEW(arena, const char *, self->generic.loop_count);
   for (int loop = 0; loop < self->generic.loop_count; loop++)
     zeros[loop] = "0";
-  const char *offset = rd_tile_offset(self->run, tile,
-                                      rd_subscripts_in(self->run, self->op, &self->generic,
-                                                       &self->generic.accesses[operand], tile, zeros));
+  const char *offset =
+      rd_tile_offset(self->run, tile,
+                     rd_subscripts_in(self->run, self->op, &self->generic,
+                                      &self->generic.accesses[operand], tile, zeros));
   return strcmp(offset, "0") == 0 ? tile->buffer->name
                                   : rd_format(arena, "%s + %s", tile->buffer->name, offset);
 }
@@ -75,7 +76,8 @@ void rd_emit_product(rd_scope *run, MlirOperation op) {
   product self = {.run = run, .op = op, .generic = rd_generic_read(module->ir, op)};
   self.kernels = rd_product_kernels_of(module->ir, op, &self.generic);
   rd_require(module, "kernels/product/panels.h");
-  rd_require(module, self.kernels.is_integer ? "kernels/product/integers.h" : "kernels/product/floats.h");
+  rd_require(module,
+             self.kernels.is_integer ? "kernels/product/integers.h" : "kernels/product/floats.h");
   if (!self.kernels.is_integer)
     rd_push_once(arena, &module->libraries, "-lopenblas");
   rd_push_once(arena, &module->libraries, "-lm");
@@ -89,11 +91,17 @@ void rd_emit_product(rd_scope *run, MlirOperation op) {
     if (rd_loop_size(&self.generic, loop) != 1 || loop == 0)
       RD_PUSH(arena, &loops,
               rd_format(arena, "{%s, {%s, %s, %s}}", rd_loop_extent(run, op, &self.generic, loop),
-                        stride_of(&self, 0, loop), stride_of(&self, 1, loop), stride_of(&self, 2, loop)));
+                        stride_of(&self, 0, loop), stride_of(&self, 1, loop),
+                        stride_of(&self, 2, loop)));
   rd_code code = rd_code_start(arena, 0);
-  rd_line(&code, "rt_multiply(rt_products_of_%s(), %s, %s, %s, %s, %s, %d, (const rt_product_loop[]){%s});",
-          self.kernels.multiplier, panels_of(run->function), factor_of(&self, 0), factor_of(&self, 1),
-          first_cell(&self, 2), !rd_has_attribute(op, RD_FROM_ZERO) ? "true" : begun ? begun : "false",
-          loops.count, rd_join(arena, loops, ", "));
+  rd_line(
+      &code,
+      "rt_multiply(rt_products_of_%s(), %s, %s, %s, %s, %s, %d, (const rt_product_loop[]){%s});",
+      self.kernels.multiplier, panels_of(run->function), factor_of(&self, 0), factor_of(&self, 1),
+      first_cell(&self, 2),
+      !rd_has_attribute(op, RD_FROM_ZERO) ? "true"
+      : begun                             ? begun
+                                          : "false",
+      loops.count, rd_join(arena, loops, ", "));
   rd_emit_on_holders(run->function, tile_at(&self, 2), &code);
 }

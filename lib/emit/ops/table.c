@@ -43,7 +43,7 @@ static const struct {
                 {"redist.reshape", TILES, emit_nothing},
                 {"redist.barrier", TILES, emit_nothing},
                 {"redist.wait", TILES, rd_emit_wait},
-{"redist.unify", TILES, rd_emit_unify},
+                {"redist.unify", TILES, rd_emit_unify},
                 {"redist.copy", TILES, emit_copy},
                 {"redist.insert", TILES, rd_emit_insert},
                 {"redist.shift", TILES, rd_emit_shift},

@@ -132,8 +132,7 @@ static bool check_isolated(rd_ir *ir, MlirOperation op) {
 }
 
 static MlirType function_type(rd_ir *ir, rd_types inputs, rd_types results) {
-  return mlirFunctionTypeGet(ir->context, inputs.count, inputs.items,
-                             results.count, results.items);
+  return mlirFunctionTypeGet(ir->context, inputs.count, inputs.items, results.count, results.items);
 }
 
 static void drop_rules(MlirOperation op) {

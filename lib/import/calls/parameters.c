@@ -67,7 +67,7 @@ void rd_pass_parameters(rd_builder *builder, MlirOperation op, rd_call *call, rd
       RD_PUSH(ir->arena, written, mlirAttributeGetType(value));
     }
     rd_text_printf(&settings, "%s%.*s = %s", i ? ", " : "", (int)name.length, name.data,
-                      is_number ? "?" : rd_attribute_text(ir, value));
+                   is_number ? "?" : rd_attribute_text(ir, value));
   }
   rd_ops nested = rd_nested_ops(ir, op);
   for (int i = 0; i < nested.count; i++)

@@ -40,8 +40,9 @@ static MlirValue constant_at(rounds *self, MlirValue tensor, cell at) {
       !mlirTypeEqual(rd_element_type(type), mlirIntegerTypeGet(self->ir->context, 32)) ||
       !mlirAttributeIsADenseIntElements(rd_attribute(op, "value")))
     return (MlirValue){NULL};
-  return rd_build_integer(&self->body, rd_element_type(type),
-                          mlirDenseElementsAttrGetInt32Value(rd_attribute(op, "value"), -1 - at.items[0]));
+  return rd_build_integer(
+      &self->body, rd_element_type(type),
+      mlirDenseElementsAttrGetInt32Value(rd_attribute(op, "value"), -1 - at.items[0]));
 }
 
 static MlirValue input_at(rounds *self, MlirValue value, cell at) {
@@ -62,7 +63,8 @@ static MlirValue input_at(rounds *self, MlirValue value, cell at) {
 
 /* False unless each subscript comes out as a loop or a constant. */
 static bool find_cell(rd_ir *ir, const rd_access *access, cell point, cell *at) {
-  for (const rd_subscript *each = access->subscripts; each < access->subscripts + access->dim_count; each++) {
+  for (const rd_subscript *each = access->subscripts; each < access->subscripts + access->dim_count;
+       each++) {
     int64_t index = each->offset;
     for (int loop = 0; each->loop < 0 && loop < point.count; loop++) {
       if (!each->linear || (each->strides[loop] && point.items[loop] >= 0))
@@ -91,7 +93,8 @@ static MlirValue copy_op(rounds *self, visit *place, MlirValue value) {
   MlirOperation op = rd_producer(value);
   if (rd_op_is(op, "linalg.index")) {
     int64_t index = place->point.items[rd_integer_of(rd_attribute(op, "dim"), 0)];
-    return index < 0 ? rd_build_index(&self->body, -1 - index) : rd_build_loop_index(&self->body, (int)index);
+    return index < 0 ? rd_build_index(&self->body, -1 - index)
+                     : rd_build_loop_index(&self->body, (int)index);
   }
   if (rd_op_is(op, "tensor.extract") && mlirOperationGetNumOperands(op) == 1)
     return value_at(self, rd_operand(op, 0), place->trip, (cell){0});
@@ -109,7 +112,8 @@ static MlirValue copy_op(rounds *self, visit *place, MlirValue value) {
 }
 
 static MlirValue scalar_in(rounds *self, visit *place, MlirValue value) {
-  if (mlirOperationIsNull(place->op) || !mlirBlockEqual(rd_defining_block(value), rd_body(place->op, 0)))
+  if (mlirOperationIsNull(place->op) ||
+      !mlirBlockEqual(rd_defining_block(value), rd_body(place->op, 0)))
     return value_at(self, value, place->trip, (cell){0});
   MlirValue made = {rd_map_get(&place->scalars, value.ptr)};
   if (!mlirValueIsNull(made) || --self->budget < 0)
@@ -117,7 +121,9 @@ static MlirValue scalar_in(rounds *self, visit *place, MlirValue value) {
   if (mlirValueIsABlockArgument(value)) {
     const rd_access *access = &place->generic.accesses[mlirBlockArgumentGetArgNumber(value)];
     cell at = {0};
-    made = find_cell(self->ir, access, place->point, &at) ? value_at(self, access->value, place->trip, at) : give_up(self);
+    made = find_cell(self->ir, access, place->point, &at)
+               ? value_at(self, access->value, place->trip, at)
+               : give_up(self);
   } else {
     made = copy_op(self, place, value);
   }
@@ -191,7 +197,8 @@ static bool is_rounds(rounds *self) {
   if (!rd_constant_integer(rd_operand(self->loop, 0), &self->first) ||
       !rd_constant_integer(rd_operand(self->loop, 1), &end) ||
       !rd_constant_integer(rd_operand(self->loop, 2), &self->step) || self->step != 1 ||
-      self->first < 0 || __builtin_sub_overflow(end, self->first, &span) || span < 1 || span > MOST_TRIPS)
+      self->first < 0 || __builtin_sub_overflow(end, self->first, &span) || span < 1 ||
+      span > MOST_TRIPS)
     return false;
   self->trips = span;
   bool mixes = false;
@@ -212,7 +219,8 @@ static rd_values wanted_values(rounds *self) {
     if (!rd_is_used(results.items[k]))
       continue;
     MlirOperation user = rd_only_user(results.items[k]);
-    self->reader = used.count == 0 || mlirOperationEqual(user, self->reader) ? user : (MlirOperation){NULL};
+    self->reader =
+        used.count == 0 || mlirOperationEqual(user, self->reader) ? user : (MlirOperation){NULL};
     RD_PUSH(self->ir->arena, &used, results.items[k]);
     MlirType type = mlirValueGetType(results.items[k]);
     if (!rd_is_tensor(results.items[k]) || !mlirShapedTypeHasStaticShape(type) ||
@@ -234,13 +242,16 @@ static void replace_by_map(rounds *self, rd_values wanted) {
   rd_builder at = rd_before(ir, has_reader ? self->reader : self->loop);
   int input_count = self->inputs.count;
   for (int k = 0; k < wanted.count; k++) {
-    MlirValue empty = rd_build_value(&at, "tensor.empty", mlirValueGetType(wanted.items[k]), (rd_values){0});
+    MlirValue empty =
+        rd_build_value(&at, "tensor.empty", mlirValueGetType(wanted.items[k]), (rd_values){0});
     RD_PUSH(ir->arena, &self->inputs, rd_access_identity(ir, empty, self->loop_count));
   }
-  MlirOperation map = rd_build_generic(&at, &(rd_generic){self->loop_count, NULL, input_count, wanted.count, self->inputs.items});
+  MlirOperation map = rd_build_generic(
+      &at, &(rd_generic){self->loop_count, NULL, input_count, wanted.count, self->inputs.items});
   rd_builder body = rd_at_end(ir, rd_body(map, 0), at.location);
   for (int i = 0; i < input_count; i++)
-    mlirValueReplaceAllUsesOfWith(mlirBlockGetArgument(self->body.block, i), mlirBlockGetArgument(body.block, i));
+    mlirValueReplaceAllUsesOfWith(mlirBlockGetArgument(self->body.block, i),
+                                  mlirBlockGetArgument(body.block, i));
   rd_build_yield(&body, rd_take_ops(&body, self->body.block));
   for (int k = 0; k < wanted.count; k++)
     mlirValueReplaceAllUsesOfWith(wanted.items[k], rd_result(map, k));

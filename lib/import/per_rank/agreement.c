@@ -1,5 +1,6 @@
 /* Walks back from the values until each path ends at something that the ranks share: an argument,
- * a constant, a coordinate on another axis, or the result of an all-reduce or an all-gather among them. */
+ * a constant, a coordinate on another axis, or the result of an all-reduce or an all-gather among
+ * them. */
 #include "import/per_rank/agreement.h"
 
 #include "import/per_rank/partners.h"
@@ -37,10 +38,10 @@ static void require_sources(proof *self, MlirOperation control, MlirValue value)
   bool is_argument = mlirValueIsABlockArgument(value);
   MlirBlock first = rd_body(control, 0);
   bool enters = is_argument && mlirBlockEqual(mlirBlockArgumentGetOwner(value), first);
-  int from_end = (int)(is_argument ? mlirBlockGetNumArguments(mlirBlockArgumentGetOwner(value)) -
-                                         mlirBlockArgumentGetArgNumber(value)
-                                   : mlirOperationGetNumResults(control) -
-                                         mlirOpResultGetResultNumber(value));
+  int from_end =
+      (int)(is_argument ? mlirBlockGetNumArguments(mlirBlockArgumentGetOwner(value)) -
+                              mlirBlockArgumentGetArgNumber(value)
+                        : mlirOperationGetNumResults(control) - mlirOpResultGetResultNumber(value));
   if (rd_op_is(control, "scf.for") && from_end > mlirOperationGetNumResults(control))
     return; /* The counter. */
   if (enters || rd_op_is(control, "scf.for"))
@@ -74,7 +75,8 @@ typedef struct {
 } digit;
 
 static bool is_wide(MlirType type) {
-  return mlirTypeIsAIndex(type) || (mlirTypeIsAInteger(type) && mlirIntegerTypeGetWidth(type) >= 32);
+  return mlirTypeIsAIndex(type) ||
+         (mlirTypeIsAInteger(type) && mlirIntegerTypeGetWidth(type) >= 32);
 }
 
 static bool read_digit(MlirValue value, int depth, digit *found) {
@@ -134,9 +136,9 @@ static bool follow_region_op(proof *self, MlirOperation op) {
 
 /* A library, which may round differently on each machine, has no part in these. */
 static bool is_plain(rd_ir *ir, MlirOperation op) {
-  static const char *const names[] = {"linalg.index",    "linalg.yield",   "math.absf",
-                                      "math.absi",       "math.sqrt",      "redist.annotate",
-                                      "redist.reshape",  "redist.insert",  "redist.size"};
+  static const char *const names[] = {"linalg.index",   "linalg.yield",  "math.absf",
+                                      "math.absi",      "math.sqrt",     "redist.annotate",
+                                      "redist.reshape", "redist.insert", "redist.size"};
   if (rd_op_is(op, "linalg.generic")) {
     rd_generic generic = rd_generic_read(ir, op);
     bool reduces = false;

@@ -1,4 +1,5 @@
-/* Partners combine a number and its complement by `or`, so a bit is set in both only if they differ:
+/* Partners combine a number and its complement by `or`, so a bit is set in both only if they
+ * differ:
  *
  *   %both = all_reduce or [%c, ~%c]
  *   %same = (%both[0] & %both[1]) == 0
@@ -105,8 +106,8 @@ static bool guard_function(rd_ir *ir, MlirOperation function) {
     MlirOperation control = variation.steered.items[i];
     rd_manual manual = rd_steering_variation(&variation, control);
     rd_partners partners = rd_partners_within(ir, control, manual);
-    if (partners.axes &&
-        !rd_ranks_agree(ir, rd_deciding_values(ir, control), (rd_manual){manual.mesh, partners.axes}))
+    if (partners.axes && !rd_ranks_agree(ir, rd_deciding_values(ir, control),
+                                         (rd_manual){manual.mesh, partners.axes}))
       RD_PUSH(ir->arena, &doubts, (doubt){control, manual, partners});
   }
   for (int i = 0; i < doubts.count; i++)

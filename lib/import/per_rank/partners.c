@@ -77,7 +77,8 @@ static void add_groups(redist_arena *arena, rd_partners *partners, rd_groups sli
     RD_PUSH(arena, &partners->groups, (rd_groups){.size = members.count});
   for (int first = 0; first < slices.ranks.count; first += slices.size)
     for (int m = 0; m < members.count; m++)
-      RD_PUSH(arena, &partners->groups.items[s].ranks, slices.ranks.items[first + members.items[m]]);
+      RD_PUSH(arena, &partners->groups.items[s].ranks,
+              slices.ranks.items[first + members.items[m]]);
 }
 
 rd_partners rd_partners_within(rd_ir *ir, MlirOperation op, rd_manual manual) {

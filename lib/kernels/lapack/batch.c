@@ -9,7 +9,7 @@
 enum { RT_LAPACK_TYPE, RT_LAPACK_BATCH_DIMS, RT_LAPACK_SETTINGS };
 
 RT_API bool rt_lapack_is_complex(const int64_t *constants) {
-  return constants[RT_LAPACK_TYPE] >= RT_BLAS_COMPLEX_F32;
+  return constants[RT_LAPACK_TYPE] >= RT_LAPACK_COMPLEX_F32;
 }
 
 static rt_lapack_array rt_lapack_first(const rt_lapack *call, rt_operand operand, int batch_dims,
@@ -32,9 +32,9 @@ static void rt_lapack_advance(rt_lapack_array *arrays) {
 
 RT_API int rt_lapack_batch(const rt_operand *tiles, const int64_t *constants, const char *kinds,
                            void (*routine)(rt_lapack *)) {
-  rt_lapack call = {.type = (rt_blas_type)constants[RT_LAPACK_TYPE],
+  rt_lapack call = {.type = (rt_lapack_type)constants[RT_LAPACK_TYPE],
                     .is_complex = rt_lapack_is_complex(constants)};
-  call.real_size = call.type == RT_BLAS_F32 || call.type == RT_BLAS_COMPLEX_F32 ? 4 : 8;
+  call.real_size = call.type == RT_LAPACK_F32 || call.type == RT_LAPACK_COMPLEX_F32 ? 4 : 8;
   call.size = call.real_size * (call.is_complex ? 2 : 1);
   for (int i = 0; i < RT_LAPACK_SETTING_COUNT; i++) {
     call.settings[i] = (int)constants[RT_LAPACK_SETTINGS + i];

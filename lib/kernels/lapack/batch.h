@@ -1,13 +1,21 @@
 /* Applies a routine of LAPACK to each matrix of a batch.
  *
- * The constants of such a kernel are the rt_blas_type, the number of batch dimensions, and four
+ * The constants of such a kernel are the rt_lapack_type, the number of batch dimensions, and four
  * settings. Its last three results are scratch: elements, real numbers and integers. LAPACK is
  * column-major, so it sees each matrix of a tile transposed. */
 #ifndef RT_LAPACK_BATCH_H
 #define RT_LAPACK_BATCH_H
 
-#include "kernels/blas.h"
+#include <stdbool.h>
+
 #include "runtime/program/operand.h"
+
+typedef enum {
+  RT_LAPACK_F32,
+  RT_LAPACK_F64,
+  RT_LAPACK_COMPLEX_F32,
+  RT_LAPACK_COMPLEX_F64
+} rt_lapack_type;
 
 /* A vector has one column, and a scalar one cell. */
 typedef struct {
@@ -20,7 +28,7 @@ enum { RT_LAPACK_MAX_ARRAYS = 6, RT_LAPACK_SETTING_COUNT = 4 };
 
 /* One member of the batch. */
 typedef struct {
-  rt_blas_type type;
+  rt_lapack_type type;
   bool is_complex;
   int64_t real_size, size;
   int settings[RT_LAPACK_SETTING_COUNT];
@@ -50,7 +58,7 @@ RT_API bool rt_lapack_refuses(const rt_lapack *call);
 /* Picks the routine for the call's type. Fortran takes a length for each character, last. */
 #define RT_LAPACK_REAL(call, name) ((call)->real_size == 4 ? s##name##_ : d##name##_)
 #define RT_LAPACK_COMPLEX(call, name) ((call)->real_size == 4 ? c##name##_ : z##name##_)
-#define RT_LAPACK_EITHER(call, real, other)                                                             \
+#define RT_LAPACK_EITHER(call, real, other)                                                        \
   ((call)->is_complex ? RT_LAPACK_COMPLEX(call, other) : RT_LAPACK_REAL(call, real))
 
 #endif

@@ -121,7 +121,8 @@ static void rt_gtsv_perturbed_one(rt_lapack *call) {
   rt_lapack_copy(b->data, &call->in[3]);
   bands[0] += call->size;
   int info, *pivots = call->integers.data;
-  RT_LAPACK_EITHER(call, gttrf, gttrf)(&b->rows, bands[0], bands[1], bands[2], bands[3], pivots, &info);
+  RT_LAPACK_EITHER(call, gttrf, gttrf)(&b->rows, bands[0], bands[1], bands[2], bands[3], pivots,
+                                       &info);
   rt_raise_pivots(call, bands[1], bands[2], b->rows);
   rt_lapack_gttrs *solve = RT_LAPACK_EITHER(call, gttrs, gttrs);
   solve(&plain, &b->rows, &b->columns, bands[0], bands[1], bands[2], bands[3], pivots, b->data,

@@ -1,5 +1,5 @@
-/* LU and Cholesky factors, and triangular and tridiagonal solves. Operands, results and settings are
- * those of JAX's custom calls of the same names. */
+/* LU and Cholesky factors, and triangular and tridiagonal solves. Operands, results and settings
+ * are those of JAX's custom calls of the same names. */
 #ifndef RT_LAPACK_SOLVES_H
 #define RT_LAPACK_SOLVES_H
 

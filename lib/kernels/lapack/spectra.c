@@ -149,7 +149,8 @@ static void rt_gesdd_one(rt_lapack *call) {
           call->integers.data, info, 1);
   else
     real(call->letters, &a->rows, &a->columns, a->data, &a->leading, values->data, u->data,
-         &u->leading, vt->data, &vt->leading, work->data, &work->rows, call->integers.data, info, 1);
+         &u->leading, vt->data, &vt->leading, work->data, &work->rows, call->integers.data, info,
+         1);
 }
 
 RT_API int rt_gesdd(rt_context *context, const rt_operand *tiles, const int64_t *constants) {

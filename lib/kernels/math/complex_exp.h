@@ -20,14 +20,14 @@ RT_SCALAR double rt_polar_part_f64(double x, double circular) {
 
 /* A part may be finite though exp(x) is not. An infinite x counts at any angle, and real numbers
  * stay real. */
-#define RT_DEFINE_COMPLEX_EXP(name, type, complex_type) \
-  RT_SCALAR complex_type rt_cexp_##name(complex_type z) { \
-    type x = __real__ z, y = __imag__ z; \
-    type re = rt_polar_part_##name(x, rt_cos_##name(y)); \
-    type im = rt_polar_part_##name(x, rt_sin_##name(y)); \
-    re = (re != re) & (x == INFINITY) ? x : (re != re) & (x == -INFINITY) ? 0 : re; \
-    im = (im != im) & (x == -INFINITY) ? 0 : im; \
-    return rt_complex_##name(re, y == 0 ? y : im); \
+#define RT_DEFINE_COMPLEX_EXP(name, type, complex_type)                                            \
+  RT_SCALAR complex_type rt_cexp_##name(complex_type z) {                                          \
+    type x = __real__ z, y = __imag__ z;                                                           \
+    type re = rt_polar_part_##name(x, rt_cos_##name(y));                                           \
+    type im = rt_polar_part_##name(x, rt_sin_##name(y));                                           \
+    re = (re != re) & (x == INFINITY) ? x : (re != re) & (x == -INFINITY) ? 0 : re;                \
+    im = (im != im) & (x == -INFINITY) ? 0 : im;                                                   \
+    return rt_complex_##name(re, y == 0 ? y : im);                                                 \
   }
 RT_DEFINE_COMPLEX_EXP(f32, float, float _Complex)
 RT_DEFINE_COMPLEX_EXP(f64, double, double _Complex)

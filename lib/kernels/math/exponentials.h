@@ -41,7 +41,6 @@ RT_SCALAR float rt_tanh_f32(float x) {
   return copysignf(e / (e + 2), x);
 }
 
-
 /* exp(x) as 2^n (1 + high + low). `biased` is n + 2046, as vector units have few operations on
  * signed 64-bit lanes. */
 typedef struct {
@@ -54,10 +53,17 @@ RT_SCALAR rt_exponential rt_exponential_of(rt_pair x, bool fine) {
   uint64_t biased = rt_long_bits_of(shifted) - rt_long_bits_of(RT_INTEGERS) + 2046;
   if (!fine) {
     double r = x.high - n * (RT_LN2_HIGH + RT_LN2_LOW);
-    return (rt_exponential){biased, r, r * r * RT_SERIES(r, 0.500000001346581, 0.16666666681623232, 0.041666464925285904, 0.0083333109254809, 0.0013933649996309251, 0.00019890990824673654)};
+    return (rt_exponential){biased, r,
+                            r * r *
+                                RT_SERIES(r, 0.500000001346581, 0.16666666681623232,
+                                          0.041666464925285904, 0.0083333109254809,
+                                          0.0013933649996309251, 0.00019890990824673654)};
   }
   rt_pair r = rt_ordered_sum(x.high - n * RT_LN2_HIGH, x.low - n * RT_LN2_LOW);
-  double series = RT_SERIES(r.high, 0.5, 0.1666666666666667, 0.04166666666666667, 0.008333333333326136, 0.0013888888888883748, 0.00019841269874820627, 2.4801587325547743e-05, 2.7557255400206422e-06, 2.75572736431103e-07, 2.5105217004720745e-08, 2.0914686968086876e-09);
+  double series = RT_SERIES(r.high, 0.5, 0.1666666666666667, 0.04166666666666667,
+                            0.008333333333326136, 0.0013888888888883748, 0.00019841269874820627,
+                            2.4801587325547743e-05, 2.7557255400206422e-06, 2.75572736431103e-07,
+                            2.5105217004720745e-08, 2.0914686968086876e-09);
   return (rt_exponential){biased, r.high, r.high * r.high * series + r.low};
 }
 
@@ -87,7 +93,9 @@ RT_SCALAR double rt_exp_f64(double x) {
 }
 
 RT_SCALAR double rt_exp2(double x, bool fine) {
-  return rt_exp_of_pair(rt_pair_product((rt_pair){x, 0}, (rt_pair){0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56}), fine);
+  return rt_exp_of_pair(
+      rt_pair_product((rt_pair){x, 0}, (rt_pair){0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56}),
+      fine);
 }
 
 /* (exp(x) - 1) / 4, which is finite wherever sinh(x) is. */
@@ -124,7 +132,8 @@ RT_SCALAR double rt_cosh(double x, bool fine) {
 RT_SCALAR double rt_tanh_f64(double x) {
   double size = fabs(x);
   rt_exponential e = rt_exponential_of((rt_pair){2 * (20 < size ? 20 : size), 0}, true);
-  double power = rt_with_exponent(e.biased - 1023), less_one = power * (e.high + e.low) + (power - 1);
+  double power = rt_with_exponent(e.biased - 1023),
+         less_one = power * (e.high + e.low) + (power - 1);
   return copysign(less_one / (less_one + 2), x);
 }
 

@@ -27,7 +27,6 @@ RT_SCALAR float rt_log1p_f32(float x) {
   return x == 0 ? x : value;
 }
 
-
 /* A positive number as 2^exponent (1 + fraction), where 1 + fraction is within a factor of sqrt(2)
  * of 1. */
 typedef struct {
@@ -46,8 +45,14 @@ RT_SCALAR rt_octave rt_octave_of(double x, bool may_be_subnormal) {
 RT_SCALAR rt_pair rt_log_of_octave(rt_octave x, bool fine) {
   double f = x.fraction, s = f / (2 + f), z = s * s, half_square = 0.5 * f * f;
   if (!fine)
-    return (rt_pair){x.exponent * (RT_LN2_HIGH + RT_LN2_LOW) + s * (2 + z * RT_SERIES(z, 0.6666666655445165, 0.40000121876972, 0.2855081659971155, 0.23330581938241893)), -0.0};
-  double rest = s * (half_square + z * RT_SERIES(z, 0.666666666666667, 0.39999999999899444, 0.2857142862600327, 0.22222211130259878, 0.18182889455674947, 0.15331710618210773, 0.14616585424888623));
+    return (rt_pair){x.exponent * (RT_LN2_HIGH + RT_LN2_LOW) +
+                         s * (2 + z * RT_SERIES(z, 0.6666666655445165, 0.40000121876972,
+                                                0.2855081659971155, 0.23330581938241893)),
+                     -0.0};
+  double rest =
+      s * (half_square + z * RT_SERIES(z, 0.666666666666667, 0.39999999999899444,
+                                       0.2857142862600327, 0.22222211130259878, 0.18182889455674947,
+                                       0.15331710618210773, 0.14616585424888623));
   rt_pair near = rt_ordered_sum(f, -half_square);
   rt_pair sum = rt_ordered_sum(x.exponent * RT_LN2_HIGH, near.high);
   return (rt_pair){sum.high, (sum.low + near.low + x.exponent * RT_LN2_LOW) + rest};

@@ -8,19 +8,19 @@
 
 #include "kernels/scalar.h"
 
-#define RT_BOTH_WIDTHS(name) \
-  RT_SCALAR float name##_f32(float x) { \
-    return (float)name(x, false); \
-  } \
-  RT_SCALAR double name##_f64(double x) { \
-    return name(x, true); \
+#define RT_BOTH_WIDTHS(name)                                                                       \
+  RT_SCALAR float name##_f32(float x) {                                                            \
+    return (float)name(x, false);                                                                  \
+  }                                                                                                \
+  RT_SCALAR double name##_f64(double x) {                                                          \
+    return name(x, true);                                                                          \
   }
-#define RT_BOTH_WIDTHS_OF_TWO(name) \
-  RT_SCALAR float name##_f32(float x, float y) { \
-    return (float)name(x, y, false); \
-  } \
-  RT_SCALAR double name##_f64(double x, double y) { \
-    return name(x, y, true); \
+#define RT_BOTH_WIDTHS_OF_TWO(name)                                                                \
+  RT_SCALAR float name##_f32(float x, float y) {                                                   \
+    return (float)name(x, y, false);                                                               \
+  }                                                                                                \
+  RT_SCALAR double name##_f64(double x, double y) {                                                \
+    return name(x, y, true);                                                                       \
   }
 
 RT_SCALAR uint64_t rt_long_bits_of(double a) {
@@ -55,7 +55,7 @@ RT_SCALAR double rt_series(double x, const double *terms, int count) {
 }
 
 /* The lowest power comes first. */
-#define RT_SERIES(x, ...) \
+#define RT_SERIES(x, ...)                                                                          \
   rt_series(x, (const double[]){__VA_ARGS__}, sizeof(double[]){__VA_ARGS__} / sizeof(double))
 
 /* A sum that is not yet rounded. */
@@ -82,7 +82,8 @@ RT_SCALAR double rt_upper_half(double a) {
 /* Good to 78 bits. */
 RT_SCALAR rt_pair rt_long_product(double a, double b) {
   double high = a * b, a_upper = rt_upper_half(a), b_upper = rt_upper_half(b);
-  return (rt_pair){high, ((a_upper * b_upper - high) + a_upper * (b - b_upper)) + (a - a_upper) * b};
+  return (rt_pair){high,
+                   ((a_upper * b_upper - high) + a_upper * (b - b_upper)) + (a - a_upper) * b};
 }
 
 RT_SCALAR rt_pair rt_pair_product(rt_pair a, rt_pair b) {

@@ -10,7 +10,11 @@ RT_SCALAR rt_pair rt_long_log(rt_octave x) {
   rt_pair s = rt_pair_quotient((rt_pair){x.fraction, -0.0}, rt_ordered_sum(2, x.fraction));
   rt_pair z = rt_pair_product(s, s);
   const rt_pair two_thirds = {0x1.5555555555555p-1, 0x1.5555555555555p-55};
-  rt_pair series = rt_ordered_sum(two_thirds.high, z.high * RT_SERIES(z.high, 0.4, 0.28571428571429364, 0.22222222221655885, 0.18181818335392802, 0.1538459496251843, 0.1333480469384731, 0.11706236339491206, 0.11723178623876518));
+  rt_pair series =
+      rt_ordered_sum(two_thirds.high,
+                     z.high * RT_SERIES(z.high, 0.4, 0.28571428571429364, 0.22222222221655885,
+                                        0.18181818335392802, 0.1538459496251843, 0.1333480469384731,
+                                        0.11706236339491206, 0.11723178623876518));
   series.low += two_thirds.low;
   rt_pair rest = rt_pair_product(rt_pair_product(s, z), series);
   rt_pair first = rt_ordered_sum(x.exponent * RT_LN2_HIGH, 2 * s.high);

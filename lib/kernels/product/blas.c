@@ -41,7 +41,8 @@ RT_API bool rt_try_blas(const rt_multiplier *multiplier, const rt_product_axes *
   if (multiplier->is_complex && size == 8)
     cblas_cgemm(CblasRowMajor, how_a, how_b, m, n, k, floats[0], a, lda, b, ldb, floats[1], c, ldc);
   else if (multiplier->is_complex)
-    cblas_zgemm(CblasRowMajor, how_a, how_b, m, n, k, doubles[0], a, lda, b, ldb, doubles[1], c, ldc);
+    cblas_zgemm(CblasRowMajor, how_a, how_b, m, n, k, doubles[0], a, lda, b, ldb, doubles[1], c,
+                ldc);
   else if (size == 4)
     cblas_sgemm(CblasRowMajor, how_a, how_b, m, n, k, 1, (const float *)a, lda, (const float *)b,
                 ldb, add, (float *)c, ldc);

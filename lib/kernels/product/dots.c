@@ -1,10 +1,14 @@
-/* The columns of b are packed, and a few rows of a meet each of them while they are in the cache. */
+/* The columns of b are packed, and a few rows of a meet each of them while they are in the cache.
+ */
 #include "kernels/product/dots.h"
 
 #include "support/checked.h"
 
 /* The packed columns and the converted rows each take half of the least room. */
-enum { RT_DOT_ROW_BYTES = RT_LEAST_ROOM / 2, RT_DOT_BYTES = RT_DOT_ROW_BYTES / RT_MOST_DOT_COLUMNS };
+enum {
+  RT_DOT_ROW_BYTES = RT_LEAST_ROOM / 2,
+  RT_DOT_BYTES = RT_DOT_ROW_BYTES / RT_MOST_DOT_COLUMNS
+};
 
 static void rt_dot_rows(const rt_product_job *job, const rt_lines *rows, int64_t first_row,
                         const char *columns, int64_t pitch, bool add) {

@@ -1,5 +1,5 @@
-/* The multipliers of integers. One instruction multiplies and sums two 16-bit terms in each lane, or
- * with VNNI four 8-bit ones. */
+/* The multipliers of integers. One instruction multiplies and sums two 16-bit terms in each lane,
+ * or with VNNI four 8-bit ones. */
 #include "kernels/product/integers.h"
 
 #include "kernels/product/patch_kernels.h"
@@ -17,13 +17,16 @@
 #else
 #define RT_LOW_HALVES(a) (((a) << 16 >> 16 ^ 0x8000) - 0x8000)
 #define RT_ADD_PAIRS_base(sum, a, b)                                                               \
-  ((sum) += RT_LOW_HALVES(a) * RT_LOW_HALVES(b) + RT_LOW_HALVES((a) >> 16) * RT_LOW_HALVES((b) >> 16))
+  ((sum) +=                                                                                        \
+   RT_LOW_HALVES(a) * RT_LOW_HALVES(b) + RT_LOW_HALVES((a) >> 16) * RT_LOW_HALVES((b) >> 16))
 #endif
 #define RT_ADD_PAIRS_avx2(sum, a, b)                                                               \
   do {                                                                                             \
-    vector rt_sum = (sum), rt_a = (a), rt_b = (b), rt_pairs; \
-    __asm__("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0" : "+v"(rt_sum), "=&v"(rt_pairs) : "v"(rt_a), "v"(rt_b)); \
-    (sum) = rt_sum; \
+    vector rt_sum = (sum), rt_a = (a), rt_b = (b), rt_pairs;                                       \
+    __asm__("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0"                                             \
+            : "+v"(rt_sum), "=&v"(rt_pairs)                                                        \
+            : "v"(rt_a), "v"(rt_b));                                                               \
+    (sum) = rt_sum;                                                                                \
   } while (0)
 #define RT_ADD_PAIRS_avx512 RT_ADD_PAIRS_avx2
 

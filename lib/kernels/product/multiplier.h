@@ -1,5 +1,5 @@
-/* What a product needs of a type and a CPU. The result is made a patch at a time in registers: a few
- * rows, for each of which a word of a is broadcast, by a few vectors of words of b. */
+/* What a product needs of a type and a CPU. The result is made a patch at a time in registers: a
+ * few rows, for each of which a word of a is broadcast, by a few vectors of words of b. */
 #ifndef RT_MULTIPLIER_H
 #define RT_MULTIPLIER_H
 

@@ -55,12 +55,12 @@
 /* The table `name`, by height and width. */
 #define RT_DEFINE_PATCHES(name, head, cpu, ...)                                                    \
   RT_WIDTHS_##cpu(RT_DEFINE_PATCH, name, head, cpu, __VA_ARGS__, 1)                                \
-  RT_WIDTHS_##cpu(RT_DEFINE_PATCH, name, head, cpu, __VA_ARGS__, 4)                                \
-  RT_WIDTHS_##cpu(RT_DEFINE_PATCH, name, head, cpu, __VA_ARGS__, 6)                                \
-  static rt_patch_kernel *const name[RT_PATCH_HEIGHTS][RT_PATCH_VECTORS] = {                       \
-      {RT_WIDTHS_##cpu(RT_PATCH_NAME, name, 1)},                                                   \
-      {RT_WIDTHS_##cpu(RT_PATCH_NAME, name, 4)},                                                   \
-      {RT_WIDTHS_##cpu(RT_PATCH_NAME, name, 6)}};
+      RT_WIDTHS_##cpu(RT_DEFINE_PATCH, name, head, cpu, __VA_ARGS__, 4) RT_WIDTHS_##cpu(           \
+          RT_DEFINE_PATCH, name, head, cpu, __VA_ARGS__,                                           \
+          6) static rt_patch_kernel *const name[RT_PATCH_HEIGHTS][RT_PATCH_VECTORS] = {            \
+          {RT_WIDTHS_##cpu(RT_PATCH_NAME, name, 1)},                                               \
+          {RT_WIDTHS_##cpu(RT_PATCH_NAME, name, 4)},                                               \
+          {RT_WIDTHS_##cpu(RT_PATCH_NAME, name, 6)}};
 
 /* Four lines at once, whose sums are then folded together. */
 #define RT_DEFINE_DOT(name, cpu, type, size, accumulate)                                           \
@@ -72,7 +72,8 @@
       const type *line[4], *other = (const type *)x;                                               \
       vector sums[4] = {{0}};                                                                      \
       RT_UNROLLED for (int i = 0; i < 4; i++) line[i] =                                            \
-          (const type *)(lines->data + (first + i < count ? first + i : first) * lines->line_step); \
+          (const type *)(lines->data +                                                             \
+                         (first + i < count ? first + i : first) * lines->line_step);              \
       for (int64_t k = 0; k < whole; k += LANES) {                                                 \
         vector factor = *(const vector *)(other + k);                                              \
         RT_UNROLLED for (int i = 0; i < 4; i++) {                                                  \
@@ -106,8 +107,8 @@
         RT_UNROLLED for (int k = 0; k < LANES; k++) square[k] =                                    \
             *(const vector *)(lines.data + (i + k) * lines.line_step + j * size);                  \
         RT_TRANSPOSE(cpu, size, square)                                                            \
-        RT_UNROLLED for (int k = 0; k < LANES; k++) *(vector *)(to + (j + k) * pitch + i * size) = \
-            square[k];                                                                             \
+        RT_UNROLLED for (int k = 0; k < LANES; k++) *                                              \
+            (vector *)(to + (j + k) * pitch + i * size) = square[k];                               \
       }                                                                                            \
   }
 

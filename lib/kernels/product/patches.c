@@ -13,8 +13,8 @@ enum {
   RT_MOST_COLUMNS = RT_PATCH_BYTES / 4, /* Of a panel. */
   RT_BAND_BYTES = 192,                  /* A word of each row of a band: whole lines and patches. */
   RT_MOST_BAND_ROWS = RT_BAND_BYTES / 4,
-  RT_FEW_ROWS = 24,        /* Up to here, b is read too seldom to repay packing. */
-  RT_STREAMED_WORDS = 32,  /* So few rows of b are read at once that all are prefetched. */
+  RT_FEW_ROWS = 24,       /* Up to here, b is read too seldom to repay packing. */
+  RT_STREAMED_WORDS = 32, /* So few rows of b are read at once that all are prefetched. */
   RT_CACHED_BYTES = 32 << 10,
   RT_FAR_STEP = 2048 /* Cells this far apart share few sets of the cache. */
 };
@@ -45,7 +45,12 @@ typedef struct {
 static void rt_find_excess(const rt_sweep *sweep, rt_panel *panel, char *excess) {
   static const uint32_t bias = 0x80808080U;
   rt_run all = {0, sweep->word_count};
-  rt_patch patch = {.a = {(const char *)&bias}, .b = panel->b, .c = {excess}, .runs = &all, .end = &all + 1, .b_step = panel->b_step};
+  rt_patch patch = {.a = {(const char *)&bias},
+                    .b = panel->b,
+                    .c = {excess},
+                    .runs = &all,
+                    .end = &all + 1,
+                    .b_step = panel->b_step};
   sweep->job->multiplier->patches[0][panel->vectors - 1](&patch);
   panel->excess = excess;
 }
@@ -157,7 +162,8 @@ static void rt_multiply_rows(const rt_sweep *sweep, rt_patch *patch, const char 
   int complex_rows = multiplier->is_complex, height = count << complex_rows;
   bool add = job->add || sweep->first_term > 0;
   for (int i = 0; i < RT_PATCH_ROWS; i++)
-    patch->a[i] = a[rd_min(i >> complex_rows, count - 1)] + (i & complex_rows) * multiplier->word_size / 2;
+    patch->a[i] =
+        a[rd_min(i >> complex_rows, count - 1)] + (i & complex_rows) * multiplier->word_size / 2;
   rt_patch_kernel *const *kernels = multiplier->patches[(height > 1) + (height > 4)];
   for (const rt_panel *panel = sweep->panels; panel < sweep->panels + sweep->panel_count; panel++) {
     for (int i = 0; i < RT_PATCH_ROWS; i++)
@@ -203,7 +209,8 @@ static void rt_choose_packing(rt_sweep *sweep) {
   int64_t size = job->multiplier->word_size, b_step = llabs(rt_axis_step(&axes->k, RT_OF_B));
   bool is_cached = b_step <= RT_PATCH_BYTES || b_step * axes->k.size <= RT_CACHED_BYTES;
   sweep->packs_b = !rt_is_words(job, RT_OF_B) || rt_axis_step(&axes->n, RT_OF_B) != size ||
-                   !rt_axis_is_even(&axes->k, RT_OF_B) || (axes->m.size > RT_FEW_ROWS && !is_cached);
+                   !rt_axis_is_even(&axes->k, RT_OF_B) ||
+                   (axes->m.size > RT_FEW_ROWS && !is_cached);
   sweep->packs_a = !rt_is_words(job, RT_OF_A) ||
                    (llabs(rt_axis_step(&axes->k, RT_OF_A)) >= RT_FAR_STEP &&
                     axes->n.size > sweep->panel_columns && axes->m.size > RT_PATCH_ROWS);
@@ -230,7 +237,9 @@ static void rt_choose_blocks(rt_sweep *sweep) {
   sweep->packed = job->room + (sweep->packs_a ? words * RT_BAND_BYTES : 0);
   sweep->panel_bytes = words * width + (multiplier->is_biased ? RT_PATCH_BYTES : 0);
   int64_t room = job->room + job->room_bytes - sweep->packed;
-  sweep->most_panels = room >= RT_MOST_PANELS * sweep->panel_bytes ? RT_MOST_PANELS : (int)(room / sweep->panel_bytes);
+  sweep->most_panels = room >= RT_MOST_PANELS * sweep->panel_bytes
+                           ? RT_MOST_PANELS
+                           : (int)(room / sweep->panel_bytes);
   if (sweep->most_panels > 4)
     sweep->most_panels &= -4;
 }

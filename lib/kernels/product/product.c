@@ -45,7 +45,8 @@ static double rt_patch_cycles(const rt_multiplier *multiplier, const rt_product_
   double lanes = (double)((outline->extents[side] + multiplier->lanes - 1) & -multiplier->lanes);
   double packing = outline->lines_adjacent[side] ? 0 : outline->adjacent_terms[side] >= 16 ? 4 : 16;
   return (double)outline->terms * (rows * lanes / 2 + packing * columns) +
-         (outline->result_side == side ? 0 : RT_SCATTER_CYCLES * multiplier->lanes * rows * columns);
+         (outline->result_side == side ? 0
+                                       : RT_SCATTER_CYCLES * multiplier->lanes * rows * columns);
 }
 
 static bool rt_suits_dots(const rt_multiplier *multiplier, const rt_product_outline *outline,
@@ -83,9 +84,9 @@ RT_API void rt_multiply(const rt_multiplier *multiplier, void *panels, const rt_
   rt_product_outline outline = rt_outline(loop_count, loops);
   int longer = outline.extents[1] > outline.extents[0];
   bool by_dots = rt_suits_dots(multiplier, &outline, longer);
-  bool swapped = by_dots ? longer
-                         : rt_patch_cycles(multiplier, &outline, 0) <
-                               rt_patch_cycles(multiplier, &outline, 1);
+  bool swapped =
+      by_dots ? longer
+              : rt_patch_cycles(multiplier, &outline, 0) < rt_patch_cycles(multiplier, &outline, 1);
   rt_product_job job;
   rt_product_axes *axes = &job.axes;
   const int64_t sizes[] = {a->element_size, b->element_size, multiplier->word_size};
@@ -102,8 +103,10 @@ RT_API void rt_multiply(const rt_multiplier *multiplier, void *panels, const rt_
   job.factors[RT_OF_A] = *first;
   job.factors[RT_OF_B] = *second;
   for (int64_t i = 0; i < axes->batch.size; i++) {
-    job.factors[RT_OF_A].data = (const char *)first->data + rt_axis_offset(&axes->batch, RT_OF_A, i);
-    job.factors[RT_OF_B].data = (const char *)second->data + rt_axis_offset(&axes->batch, RT_OF_B, i);
+    job.factors[RT_OF_A].data =
+        (const char *)first->data + rt_axis_offset(&axes->batch, RT_OF_A, i);
+    job.factors[RT_OF_B].data =
+        (const char *)second->data + rt_axis_offset(&axes->batch, RT_OF_B, i);
     job.c = (char *)c + rt_axis_offset(&axes->batch, RT_OF_C, i);
     rt_multiply_once(&job, by_dots);
   }

@@ -38,14 +38,13 @@
 #define RT_BYTES_avx512 64
 /* In assembly, since contraction is off and immintrin.h is slow to compile. An element of an array
  * would be kept in memory if it were an operand itself. */
-#define RT_ACCUMULATE(instruction, sum, a, b) \
-  do { \
-    __typeof__(sum) rt_sum = (sum), rt_a = (a), rt_b = (b); \
-    __asm__(instruction " %2, %1, %0" : "+v"(rt_sum) : "v"(rt_a), "v"(rt_b)); \
-    (sum) = rt_sum; \
+#define RT_ACCUMULATE(instruction, sum, a, b)                                                      \
+  do {                                                                                             \
+    __typeof__(sum) rt_sum = (sum), rt_a = (a), rt_b = (b);                                        \
+    __asm__(instruction " %2, %1, %0" : "+v"(rt_sum) : "v"(rt_a), "v"(rt_b));                      \
+    (sum) = rt_sum;                                                                                \
   } while (0)
-#define RT_FUSED_avx2(suffix, sum, a, b)                                                           \
-  RT_ACCUMULATE("vfmadd231" #suffix, sum, a, b)
+#define RT_FUSED_avx2(suffix, sum, a, b) RT_ACCUMULATE("vfmadd231" #suffix, sum, a, b)
 #define RT_FUSED_avx512 RT_FUSED_avx2
 
 /* Defining this as 32 or 16 keeps these kernels from wider vectors. */

@@ -32,7 +32,7 @@ bool rd_target_start(rd_ir *ir, MlirOperation module, rd_target *target) {
                         .declared = empty,
                         .strings = empty,
                         .callers = empty,
-.settings = empty};
+                        .settings = empty};
   rd_ops functions = rd_block_ops(ir, rd_body(module, 0));
   for (int i = 0; i < functions.count; i++) {
     const char *name = rd_string_of(ir, rd_attribute(functions.items[i], "sym_name"));

@@ -14,7 +14,7 @@ typedef struct {
   RD_VECTOR(rd_kernel_calls *) kernels; /* The user's external functions on tensors. */
   rd_map names, declared;  /* Of symbols: all, and the func.func of each that can be called. */
   rd_map strings, callers; /* What has been made already, by its text and by its signature. */
-  rd_map settings; /* Of the ops that each C function stands for. */
+  rd_map settings;         /* Of the ops that each C function stands for. */
   rd_ops unlowered;        /* New functions, whose ops may still need lowering. */
 } rd_target;
 

@@ -14,7 +14,9 @@ static const struct {
                   {"arg_global_index", "arg_global_index", "lpiiil"},
                   {"result_global_index", "result_global_index", "lpiiil"},
                   {"workspace_bytes", "workspace_bytes", "lp"},
-                  {"set_callback", "set_callback", "ippp"}, {"failure", "failure", "pp"}, {"error_string", "error_string", "pi"}};
+                  {"set_callback", "set_callback", "ippp"},
+                  {"failure", "failure", "pp"},
+                  {"error_string", "error_string", "pi"}};
 
 static void add_types(rd_target *target, rd_types *types, char letter, int count) {
   for (int i = 0; letter != 'v' && i < count; i++)

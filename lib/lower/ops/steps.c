@@ -99,7 +99,8 @@ void rd_lower_shift(rd_lowering *self, MlirOperation op) {
 void rd_lower_unify(rd_lowering *self, MlirOperation op) {
   MlirValue tile = rd_operand(op, 0);
   rd_builder at = rd_before(self->ir, op);
-  rd_values numbers = rd_build_indices(&at, RD_INTEGERS(rd_layout_number(self, rd_layout_of_tile(self, tile)),
+  rd_values numbers =
+      rd_build_indices(&at, RD_INTEGERS(rd_layout_number(self, rd_layout_of_tile(self, tile)),
                                         rd_element_of_value(self, tile)->size));
   rd_tile_call update = {"unify", numbers, .updates = RD_VALUES(tile)};
   rd_replace(op, rd_build_tile_call(self, &at, update));

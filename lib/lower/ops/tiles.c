@@ -153,7 +153,8 @@ static int count_of(rd_integers shape, int64_t extent) {
   return count;
 }
 
-/* Stock passes work an unknown extent out by dividing by the others, and lower no tensor.reshape. */
+/* Stock passes work an unknown extent out by dividing by the others, and lower no tensor.reshape.
+ */
 static bool can_view(rd_integers from, rd_integers to) {
   int unknown = count_of(to, REDIST_DYNAMIC);
   return unknown <= 1 && count_of(from, REDIST_DYNAMIC) == unknown &&

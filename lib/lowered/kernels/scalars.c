@@ -14,13 +14,13 @@ typedef double _Complex pair;
   }                                                                                                \
   RT_API type rt_lowered_##name parameters
 
-#define OWN(op) \
-  DEFINE(double, math_##op##_f32, (double a), rt_##op##_f32((float)a)); \
+#define OWN(op)                                                                                    \
+  DEFINE(double, math_##op##_f32, (double a), rt_##op##_f32((float)a));                            \
   DEFINE(double, math_##op##_f64, (double a), rt_##op##_f64(a))
-#define OWN_OF_TWO(op, function) \
-  DEFINE(double, math_##op##_f32, (double a, double b), function##_f32((float)a, (float)b)); \
+#define OWN_OF_TWO(op, function)                                                                   \
+  DEFINE(double, math_##op##_f32, (double a, double b), function##_f32((float)a, (float)b));       \
   DEFINE(double, math_##op##_f64, (double a, double b), function##_f64(a, b))
-#define OWN_OF_PARTS(op, function, first, second) \
+#define OWN_OF_PARTS(op, function, first, second)                                                  \
   DEFINE(double, complex_##op##_f32, (pair a), function##_f32((float)first(a), (float)second(a))); \
   DEFINE(double, complex_##op##_f64, (pair a), function##_f64(first(a), second(a)))
 #define COMPLEX_LIBM(type, op, function)                                                           \

@@ -125,8 +125,8 @@ static bool rt_prefers_second(redist_reduction reduction, bool first_nan, bool s
         a[i] = narrow(x * y);                                                                      \
       } else if (reduction == REDIST_PROD) {                                                       \
         real x_imaginary = widen(a[i + 1]), y_imaginary = widen(b[i + 1]);                         \
-        a[i++] = narrow(RT_PRODUCT(x, y) - RT_PRODUCT(x_imaginary, y_imaginary));                                        \
-        a[i] = narrow(RT_PRODUCT(x, y_imaginary) + RT_PRODUCT(x_imaginary, y));                                          \
+        a[i++] = narrow(RT_PRODUCT(x, y) - RT_PRODUCT(x_imaginary, y_imaginary));                  \
+        a[i] = narrow(RT_PRODUCT(x, y_imaginary) + RT_PRODUCT(x_imaginary, y));                    \
       } else if (rt_prefers_second(reduction, x != x, y != y,                                      \
                                    y < x || (y == x && signbit((double)y)))) {                     \
         a[i] = b[i];                                                                               \

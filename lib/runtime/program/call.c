@@ -71,8 +71,11 @@ RT_API int rt_call_prepare(rt_context *context) {
   rt_host *host = program->may_fail ? RT_NEW(&context->argument_pool, rt_host, 1) : NULL;
   if (!call || !tiles || !filled || (program->may_fail && !host))
     return RT_ERROR_NO_MEMORY;
-  *call = (rt_call_state){
-      .argument_count = arguments, .tile_count = count, .tiles = tiles, .filled = filled, .host = host};
+  *call = (rt_call_state){.argument_count = arguments,
+                          .tile_count = count,
+                          .tiles = tiles,
+                          .filled = filled,
+                          .host = host};
   context->call = call;
   for (int i = 0; i < count; i++) {
     tiles[i] = (rt_call_tile){.bytes = rt_array_bytes(context, program->ports[i]), .clashes = true};

@@ -55,7 +55,8 @@ typedef struct {
   const int64_t *shape;
 } redist_host_array;
 
-/* `index` tells a program's callbacks apart. It writes only the results, and returns 0 if it has. */
+/* `index` tells a program's callbacks apart. It writes only the results, and returns 0 if it has.
+ */
 typedef int redist_callback(void *user, int64_t index, int argument_count,
                             const redist_host_array *arguments, int result_count,
                             const redist_host_array *results);

@@ -58,7 +58,7 @@ static const rd_op_rule rules[] = {{"linalg.generic", RD_COMPUTES, generic_scrat
                                    {"redist.insert", RD_UPDATES, NULL},
                                    {"redist.shift", RD_UPDATES, NULL},
                                    {"redist.index_update", RD_UPDATES, NULL},
-{"redist.unify", RD_UPDATES, NULL},
+                                   {"redist.unify", RD_UPDATES, NULL},
                                    {"redist.sort", RD_MAKES, sort_scratch},
                                    {"redist.fft", RD_MAY_OVERWRITE, fft_scratch},
                                    {"redist.update_halo", RD_MAY_OVERWRITE, NULL},

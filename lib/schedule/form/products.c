@@ -13,12 +13,19 @@ static const struct {
     const char *element, *widening, *reader;
   } factors[4];
 } multipliers[] = {
-    {"f32", "f32", {{"f32", NULL, NULL}, {"bf16", "arith.extf", "bf16"}, {"f16", "arith.extf", "f16"}, {"i8", "arith.sitofp", "i8"}}},
+    {"f32",
+     "f32",
+     {{"f32", NULL, NULL},
+      {"bf16", "arith.extf", "bf16"},
+      {"f16", "arith.extf", "f16"},
+      {"i8", "arith.sitofp", "i8"}}},
     {"f64", "f64", {{"f64", NULL, NULL}, {"f32", "arith.extf", "f32"}}},
     {"complex_f32", "complex<f32>", {{"complex<f32>", NULL, NULL}}},
     {"complex_f64", "complex<f64>", {{"complex<f64>", NULL, NULL}}},
     {"i8", "i32", {{"i8", "arith.extsi", NULL}}},
-    {"i16", "i32", {{"i16", "arith.extsi", NULL}, {"i8", "arith.extsi", "i8"}, {"i8", "arith.extui", "ui8"}}},
+    {"i16",
+     "i32",
+     {{"i16", "arith.extsi", NULL}, {"i8", "arith.extsi", "i8"}, {"i8", "arith.extui", "ui8"}}},
     {"i32", "i32", {{"i32", NULL, NULL}}}};
 
 rd_loop_role rd_role_of(const rd_generic *generic, int loop) {
@@ -43,7 +50,8 @@ MlirOperation rd_multiplier_of(MlirOperation op, const rd_generic *generic) {
       {"arith.addf", "arith.mulf"}, {"arith.addi", "arith.muli"}, {"complex.add", "complex.mul"}};
   MlirOperation sum = rd_combiner_of(op, generic, 0);
   for (size_t i = 0; i < RD_COUNT(pairs); i++)
-    if (rd_op_is(sum, pairs[i][0]) && rd_op_is(rd_producer(rd_term_of(op, generic, 0)), pairs[i][1]))
+    if (rd_op_is(sum, pairs[i][0]) &&
+        rd_op_is(rd_producer(rd_term_of(op, generic, 0)), pairs[i][1]))
       return rd_producer(rd_term_of(op, generic, 0));
   return (MlirOperation){NULL};
 }
@@ -84,7 +92,8 @@ rd_product_kernels rd_product_kernels_of(rd_ir *ir, MlirOperation op, const rd_g
   for (int i = 0; i < 2; i++) {
     MlirValue input = mlirBlockGetArgument(rd_body(op, 0), i), factor = rd_operand(product, i);
     factors[i] = (rd_factor){mlirValueGetType(input), NULL};
-    if (!mlirValueIsABlockArgument(factor) && mlirOperationGetNumOperands(rd_producer(factor)) == 1) {
+    if (!mlirValueIsABlockArgument(factor) &&
+        mlirOperationGetNumOperands(rd_producer(factor)) == 1) {
       factors[i].widening = rd_op_name(ir, rd_producer(factor));
       factor = rd_operand(rd_producer(factor), 0);
     }

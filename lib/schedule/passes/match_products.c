@@ -15,9 +15,9 @@
 #include "schedule/passes/transposes.h"
 
 enum {
-  LEAST_PRODUCT = 512,      /* With fewer multiplications, loops are faster. */
-  LEAST_SMALL_FACTOR = 17,  /* So they are if the smaller factor has fewer cells. */
-  FEW_ROWS = 32,            /* Up to here, turning a factor costs as much as multiplying by it. */
+  LEAST_PRODUCT = 512,     /* With fewer multiplications, loops are faster. */
+  LEAST_SMALL_FACTOR = 17, /* So they are if the smaller factor has fewer cells. */
+  FEW_ROWS = 32,           /* Up to here, turning a factor costs as much as multiplying by it. */
   MOST_TURNED_CELLS = 1 << 18
 };
 
@@ -97,10 +97,12 @@ static rd_access reordered(rd_ir *ir, rd_access access, rd_integers order, MlirV
 static bool prepend(rd_ir *ir, MlirOperation conversion, rd_factor *factor) {
   rd_factor joined = {mlirValueGetType(rd_operand(conversion, 0)), rd_op_name(ir, conversion)};
   bool is_byte = mlirTypeEqual(joined.element, mlirIntegerTypeGet(ir->context, 8));
-  bool joins = !factor->widening || strcmp(factor->widening, joined.widening) == 0 ||
-               (strcmp(factor->widening, "arith.extf") == 0 && rd_op_is(conversion, "arith.sitofp"));
-  if (!joins || !(rd_op_is(conversion, "arith.extf") || rd_op_is(conversion, "arith.extsi") ||
-                  rd_op_is(conversion, "arith.extui") || (rd_op_is(conversion, "arith.sitofp") && is_byte)))
+  bool joins =
+      !factor->widening || strcmp(factor->widening, joined.widening) == 0 ||
+      (strcmp(factor->widening, "arith.extf") == 0 && rd_op_is(conversion, "arith.sitofp"));
+  if (!joins ||
+      !(rd_op_is(conversion, "arith.extf") || rd_op_is(conversion, "arith.extsi") ||
+        rd_op_is(conversion, "arith.extui") || (rd_op_is(conversion, "arith.sitofp") && is_byte)))
     return false;
   /* An 8-bit float does not hold every byte. */
   MlirType made = mlirValueGetType(rd_result(conversion, 0));
@@ -120,7 +122,8 @@ static bool prepend_all(rd_ir *ir, MlirValue term, rd_factor *factor) {
 /* The value that a map yields, if it makes each cell from the same cell of its one input. */
 static MlirValue converted_by(rd_ir *ir, MlirOperation op) {
   MlirValue none = {NULL};
-  if (!rd_is_single_map(ir, op) || mlirOperationGetNumOperands(op) != 2 || !rd_is_tensor(rd_operand(op, 0)))
+  if (!rd_is_single_map(ir, op) || mlirOperationGetNumOperands(op) != 2 ||
+      !rd_is_tensor(rd_operand(op, 0)))
     return none;
   rd_generic generic = rd_generic_read(ir, op);
   const rd_access *in = &generic.accesses[0], *out = &generic.accesses[1];
@@ -172,8 +175,8 @@ static MlirValue rebuild_factor(rd_builder *builder, MlirValue factor, MlirValue
 }
 
 /* `factor` is null for a plain copy. */
-static MlirValue build_copy(rd_builder *builder, MlirValue source, rd_integers order, MlirValue into,
-                            MlirValue factor) {
+static MlirValue build_copy(rd_builder *builder, MlirValue source, rd_integers order,
+                            MlirValue into, MlirValue factor) {
   MlirOperation copy = rd_build_transposing(builder, source, order, into);
   rd_builder body = rd_at_end(builder->ir, rd_body(copy, 0), builder->location);
   rd_build_yield(&body,
@@ -261,8 +264,9 @@ static MlirValue absorb_transpose(contraction *found) {
     return result;
   rd_access old = found->accesses[2];
   MlirValue into = rd_build_empty(&found->builder, mlirValueGetType(rd_result(user, 0)));
-  found->accesses[2] = reordered(found->ir, old, order,
-                                 build_copy(&found->builder, old.value, order, into, (MlirValue){NULL}));
+  found->accesses[2] =
+      reordered(found->ir, old, order,
+                build_copy(&found->builder, old.value, order, into, (MlirValue){NULL}));
   return rd_result(user, 0);
 }
 
@@ -273,7 +277,8 @@ static MlirValue build_product(contraction *found) {
   MlirValue *scalars = rd_arguments(ir, body.block).items, terms[] = {scalars[0], scalars[1]};
   for (int i = 0; i < 2; i++)
     if (found->factors[i].widening)
-      terms[i] = rd_build_value(&body, found->factors[i].widening, found->element, RD_VALUES(terms[i]));
+      terms[i] =
+          rd_build_value(&body, found->factors[i].widening, found->element, RD_VALUES(terms[i]));
   MlirValue product = rd_build_binary(&body, rd_op_name(ir, found->multiplier), terms[0], terms[1]);
   const char *add = rd_op_name(ir, found->adder);
   rd_build_yield(&body, RD_VALUES(rd_build_binary(&body, add, scalars[2], product)));

@@ -116,9 +116,10 @@ static bool is_exact(rd_ir *ir, MlirOperation op) {
   if (rd_op_in_dialect(op, "math"))
     return !IS_ONE_OF(op, "math.cos", "math.fpowi", "math.sin", "math.sincos", "math.tan");
   if (rd_op_in_dialect(op, "complex"))
-    return IS_ONE_OF(op, "complex.abs", "complex.add", "complex.angle", "complex.div", "complex.bitcast", "complex.conj", "complex.constant",
-                     "complex.create", "complex.eq", "complex.im", "complex.mul", "complex.neg",
-                     "complex.neq", "complex.re", "complex.sub");
+    return IS_ONE_OF(op, "complex.abs", "complex.add", "complex.angle", "complex.div",
+                     "complex.bitcast", "complex.conj", "complex.constant", "complex.create",
+                     "complex.eq", "complex.im", "complex.mul", "complex.neg", "complex.neq",
+                     "complex.re", "complex.sub");
   if (rd_op_in_dialect(op, "redist"))
     return rd_is_step(op, &kind) ||
            (is_local(op) && !rd_op_is(op, "redist.fft") &&

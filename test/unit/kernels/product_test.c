@@ -17,8 +17,10 @@ static void store(kind type, void *data, int64_t i, double _Complex value) {
   int32_t integer = (int32_t)creal(value);
   uint16_t half = type == BF16 ? rt_store_bf16(real) : rt_store_f16(real);
   float _Complex narrow = (float _Complex)value;
-  const void *bytes = type <= I32 ? (void *)&integer : type <= F16 ? (void *)&half
-                      : type == F32 || type == C32 ? (void *)&narrow : (void *)&value;
+  const void *bytes = type <= I32                  ? (void *)&integer
+                      : type <= F16                ? (void *)&half
+                      : type == F32 || type == C32 ? (void *)&narrow
+                                                   : (void *)&value;
   memcpy((char *)data + i * sizes[type], bytes, (size_t)sizes[type]);
 }
 
@@ -108,7 +110,8 @@ static void check(const rt_multiplier *multiplier, const kind *types, rt_reader 
     bool add = below(&seed, 2);
     rt_factor a = {data[0] + made.first[0] * sizes[types[0]], sizes[types[0]], read_a};
     rt_factor b = {data[1] + made.first[1] * sizes[types[1]], sizes[types[1]], read_b};
-    rt_multiply(multiplier, below(&seed, 2) ? panels : NULL, &a, &b, data[2], add, made.count, made.loops);
+    rt_multiply(multiplier, below(&seed, 2) ? panels : NULL, &a, &b, data[2], add, made.count,
+                made.loops);
     for (int clears = !add; clears >= 0; clears--)
       add_products(made.loops, made.count, values[0] + made.first[0], values[1] + made.first[1],
                    values[2], clears);

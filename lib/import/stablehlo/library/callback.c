@@ -33,7 +33,8 @@ void rd_hlo_lower_callback(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *re
   rd_hlo_require(hlo, index >= 0, "needs the setting 'index'");
   rd_call call = {.callee = "rt_call_back",
                   .header = RD_HOST_HEADER,
-                  .effects = count == 0 || rd_integer_of(rd_attribute(hlo->op, "has_side_effect"), 0),
+                  .effects =
+                      count == 0 || rd_integer_of(rd_attribute(hlo->op, "has_side_effect"), 0),
                   .once = !hlo->manual.axes,
                   .constants = RD_INTEGERS(index, operands.count, count)};
   rd_text names = {.arena = ir->arena};
@@ -51,7 +52,8 @@ void rd_hlo_lower_callback(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *re
     RD_PUSH(ir->arena, &out, results[i]);
   RD_PUSH(ir->arena, &out, (rd_hlo_value){.element = rd_hlo_integer_type(hlo, 1)});
   rd_integers scratch = RD_INTEGERS(operands.count + count, 8);
-  RD_PUSH(ir->arena, &out, (rd_hlo_value){.shape = scratch, .element = rd_hlo_integer_type(hlo, 64)});
+  RD_PUSH(ir->arena, &out,
+          (rd_hlo_value){.shape = scratch, .element = rd_hlo_integer_type(hlo, 64)});
   rd_hlo_call_kernel(hlo, call, in, out);
   if (hlo->failed || count == 0)
     return;

@@ -69,13 +69,15 @@ static bool match(site *s, term t, rd_hlo_value value) {
 
 static bool match_all(site *s, rd_hlo_values operands, rd_hlo_values results) {
   rd_hlo *hlo = s->problem.hlo;
-  if (!rd_hlo_require(
-          hlo, operands.count == s->operand_count && operands.count + results.count == s->terms.count,
-          "needs %d operands and %d results for %s", s->operand_count,
-          s->terms.count - s->operand_count, s->routine->name))
+  if (!rd_hlo_require(hlo,
+                      operands.count == s->operand_count &&
+                          operands.count + results.count == s->terms.count,
+                      "needs %d operands and %d results for %s", s->operand_count,
+                      s->terms.count - s->operand_count, s->routine->name))
     return false;
   rd_integers first = operands.items->shape;
-  s->batch = (rd_integers){first.items, (int)rd_max(first.count - (int)strlen(s->terms.items->dims), 0), 0};
+  s->batch = (rd_integers){first.items,
+                           (int)rd_max(first.count - (int)strlen(s->terms.items->dims), 0), 0};
   for (size_t i = 0; i < RD_COUNT(s->problem.extents); i++)
     s->problem.extents[i] = -1;
   for (int i = 0; i < s->terms.count && !hlo->failed; i++) {
@@ -106,8 +108,9 @@ static rd_integers last_two_swapped(rd_ir *ir, int rank) {
 
 static rd_hlo_value turned(const site *s, term t, rd_hlo_value value) {
   rd_hlo *hlo = s->problem.hlo;
-  return is_turned(s, t) ? rd_hlo_transpose(hlo, value, last_two_swapped(hlo->ir, value.shape.count))
-                         : value;
+  return is_turned(s, t)
+             ? rd_hlo_transpose(hlo, value, last_two_swapped(hlo->ir, value.shape.count))
+             : value;
 }
 
 static const char *rule_of(const site *s) {
@@ -135,7 +138,8 @@ static rd_hlo_value *build_call(const site *s, const rd_hlo_value *operands) {
     rd_integers shape = shape_of(s, given[i]);
     if (is_turned(s, given[i]))
       shape = rd_list_pick(ir, shape, last_two_swapped(ir, shape.count));
-    RD_PUSH(ir->arena, &out, (rd_hlo_value){.shape = shape, .element = element_of(s, given[i].kind)});
+    RD_PUSH(ir->arena, &out,
+            (rd_hlo_value){.shape = shape, .element = element_of(s, given[i].kind)});
   }
   const double scratch[] = {p->work, p->reals, p->integers};
   for (int i = 0; i < 3; i++)
@@ -172,7 +176,7 @@ void rd_hlo_call_lapack(rd_hlo *hlo, const rd_lapack_routine *routine, rd_intege
   s.problem.is_complex = mlirTypeIsAComplex(s.element);
   for (int i = 0; i < settings.count; i++)
     s.problem.settings[i] = settings.items[i];
-  read_signature(&s, s.problem.is_complex && routine->if_complex        ? routine->if_complex
+  read_signature(&s, s.problem.is_complex && routine->if_complex         ? routine->if_complex
                      : s.problem.settings[0] == 'R' && routine->if_right ? routine->if_right
                                                                          : routine->signature);
   rd_hlo_require(hlo, rd_hlo_blas_type(s.element) >= 0, "is not supported on %s",

@@ -39,8 +39,9 @@ void rd_hlo_lower_lapack(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *resu
   const char *target = rd_string_of(hlo->ir, rd_attribute(hlo->op, "call_target_name"));
   const rd_lapack_routine *routine = routine_of(hlo->ir, target, operands.items->element);
   if (!routine) {
-    rd_hlo_require(hlo, false, "calls %s, which is none of the routines on %s that today's JAX calls",
-                   target, rd_type_text(hlo->ir, operands.items->element));
+    rd_hlo_require(hlo, false,
+                   "calls %s, which is none of the routines on %s that today's JAX calls", target,
+                   rd_type_text(hlo->ir, operands.items->element));
     return;
   }
   rd_integers settings = {0};
@@ -67,9 +68,9 @@ void rd_hlo_lower_cholesky(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *re
   if (!rd_hlo_require(hlo, rank >= 2, "needs matrices"))
     return;
   bool lower = flag(hlo, "lower");
-  rd_hlo_values made = RD_HLO_VALUES({.shape = matrix.shape, .element = matrix.element},
-                                     {.shape = {matrix.shape.items, rank - 2, 0},
-                                      .element = rd_hlo_integer_type(hlo, 32)});
+  rd_hlo_values made = RD_HLO_VALUES(
+      {.shape = matrix.shape, .element = matrix.element},
+      {.shape = {matrix.shape.items, rank - 2, 0}, .element = rd_hlo_integer_type(hlo, 32)});
   rd_hlo_call_lapack(hlo, rd_find_lapack_routine("potrf", false), RD_INTEGERS(lower ? 'L' : 'U'),
                      RD_HLO_VALUES(matrix), made);
   if (hlo->failed)
