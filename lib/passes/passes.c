@@ -7,6 +7,7 @@
 #include "dialect/dialect.h"
 #include "dialect/host_code.h"
 #include "dialect/stored.h"
+#include "passes/rules.h"
 #include "passes/table.h"
 
 /* Never changed once made, so a pass and its clones share one. It lives in its own arena. */
@@ -139,6 +140,7 @@ static void register_passes(const rd_pass *table) {
 void redist_passes_register(void) {
   register_passes(rd_passes);
   register_passes(rd_lowering_passes);
+  rd_shim_register_pass(&rd_rule_pass);
 }
 
 void redist_dialects_register(MlirDialectRegistry registry) {

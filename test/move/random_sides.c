@@ -1,5 +1,7 @@
 #include "random_sides.h"
 
+#include <stddef.h>
+
 int64_t below(dice *dice, int64_t bound) {
   dice->state = dice->state * 6364136223846793005U + 1442695040888963407U;
   return (int64_t)((dice->state >> 24) % (uint64_t)bound);

@@ -81,7 +81,7 @@ RT_SCALAR rt_pair rt_small_asin(double size, bool fine) {
                                    0.030974540371355073)};
   rt_pair square = rt_long_product(root, root);
   double missed = ((z - square.high) - square.low) / (2 * root);
-  missed = (size > 0.5) & (size < 1) ? missed : 0;
+  missed = ((size > 0.5) & (size < 1)) ? missed : 0;
   return (rt_pair){
       s, s * z *
                  RT_SERIES(z, 0.16666666666666669, 0.07499999999998433, 0.04464285714635543,

@@ -25,8 +25,8 @@ RT_SCALAR double rt_polar_part_f64(double x, double circular) {
     type x = __real__ z, y = __imag__ z;                                                           \
     type re = rt_polar_part_##name(x, rt_cos_##name(y));                                           \
     type im = rt_polar_part_##name(x, rt_sin_##name(y));                                           \
-    re = (re != re) & (x == INFINITY) ? x : (re != re) & (x == -INFINITY) ? 0 : re;                \
-    im = (im != im) & (x == -INFINITY) ? 0 : im;                                                   \
+    re = ((re != re) & (x == INFINITY)) ? x : ((re != re) & (x == -INFINITY)) ? 0 : re;            \
+    im = ((im != im) & (x == -INFINITY)) ? 0 : im;                                                 \
     return rt_complex_##name(re, y == 0 ? y : im);                                                 \
   }
 RT_DEFINE_COMPLEX_EXP(f32, float, float _Complex)

@@ -42,7 +42,7 @@ RT_SCALAR double rt_cbrt(double x, bool fine) {
   double root = rt_times_exp(1, (rt_pair){log * (1.0 / 3), 0}, false);
   if (fine)
     root += (size / (root * root) - root) * (1.0 / 3);
-  return (size > 0) & (size < INFINITY) ? copysign(root, x) : x;
+  return ((size > 0) & (size < INFINITY)) ? copysign(root, x) : x;
 }
 
 RT_BOTH_WIDTHS_OF_TWO(rt_pow)

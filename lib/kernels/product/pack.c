@@ -44,8 +44,8 @@ RT_API void rt_pack_along(const rt_block *block, char *to, int64_t pitch) {
     memset(to + line * pitch + block->term_count * size, 0, (size_t)(missing * size));
 }
 
-static void rt_turn(const rt_multiplier *multiplier, const rt_lines *from, char *to,
-                    int64_t pitch) {
+static void rt_pack_turned(const rt_multiplier *multiplier, const rt_lines *from, char *to,
+                           int64_t pitch) {
   int64_t size = multiplier->word_size, side = multiplier->lanes;
   rt_lines squares = *from;
   squares.lines = multiplier->transpose ? from->lines & -side : 0;
@@ -81,7 +81,7 @@ static void rt_turn_in_place(const rt_block *block, char *to, int64_t pitch) {
     for (const rt_run *terms = block->terms; terms < block->terms_end; terms++) {
       rt_lines from = {block->data + lines->offset + terms->offset, lines->count, block->line_step,
                        terms->count, block->term_step};
-      rt_turn(block->multiplier, &from, words, pitch);
+      rt_pack_turned(block->multiplier, &from, words, pitch);
       words += terms->count * pitch;
     }
     to += lines->count * block->multiplier->word_size;
@@ -105,7 +105,7 @@ static void rt_convert_and_turn(const rt_block *block, char *to, int64_t pitch) 
                                      RT_TURNED_LINES, lines, &part.lines_end);
       rt_pack_along(&part, buffer[0], RT_TURNED_BYTES);
       rt_lines from = {buffer[0], part.line_count, RT_TURNED_BYTES, words, size};
-      rt_turn(block->multiplier, &from, columns, pitch);
+      rt_pack_turned(block->multiplier, &from, columns, pitch);
       columns += part.line_count * size;
     }
     to += words * pitch;
@@ -113,8 +113,8 @@ static void rt_convert_and_turn(const rt_block *block, char *to, int64_t pitch) 
 }
 
 /* The rows are RT_PATCH_BYTES apart. */
-RT_LARGE_KERNEL void rt_interleave(const char *restrict rows, int group, int64_t count,
-                                   char *restrict to) {
+RT_LARGE_KERNEL void rt_interleave_rows(const char *restrict rows, int group, int64_t count,
+                                        char *restrict to) {
   if (group == 2)
     for (int64_t i = 0; i < count; i++)
       for (int64_t k = 0; k < 2; k++)
@@ -140,7 +140,7 @@ static void rt_convert_and_group(const rt_block *block, char *to, int64_t pitch)
     for (; count & (group - 1); count++)
       memset(buffer[count], 0, RT_PATCH_BYTES);
     for (int64_t first = 0; first < count; first += group, to += pitch)
-      rt_interleave(buffer[first], group, block->line_count, to);
+      rt_interleave_rows(buffer[first], group, block->line_count, to);
   }
 }
 

@@ -11,11 +11,11 @@
 enum {
   RT_MOST_PANELS = 16,
   RT_MOST_COLUMNS = RT_PATCH_BYTES / 4, /* Of a panel. */
-  RT_BAND_BYTES = 192,                  /* A word of each row of a band: whole lines and patches. */
-  RT_MOST_BAND_ROWS = RT_BAND_BYTES / 4,
+  RT_BAND_PITCH = 192,                  /* A word of each row of a band: whole lines and patches. */
+  RT_MOST_BAND_ROWS = RT_BAND_PITCH / 4,
   RT_FEW_ROWS = 24,       /* Up to here, b is read too seldom to repay packing. */
   RT_STREAMED_WORDS = 32, /* So few rows of b are read at once that all are prefetched. */
-  RT_CACHED_BYTES = 32 << 10,
+  RT_FIRST_CACHE_BYTES = 32 << 10,
   RT_FAR_STEP = 2048 /* Cells this far apart share few sets of the cache. */
 };
 
@@ -136,10 +136,10 @@ static int64_t rt_pack_band(const rt_sweep *sweep, int64_t first, int64_t count,
   if (along)
     rt_pack_along(&block, sweep->band, pitch);
   else
-    rt_pack_across(&block, sweep->band, RT_BAND_BYTES);
+    rt_pack_across(&block, sweep->band, RT_BAND_PITCH);
   for (int64_t i = 0; i < count; i++)
     rows[i] = sweep->band + i * pitch;
-  return along ? size : RT_BAND_BYTES;
+  return along ? size : RT_BAND_PITCH;
 }
 
 static void rt_store_patch(const rt_product_job *job, const rt_panel *panel, const char *sums,
@@ -207,7 +207,7 @@ static void rt_choose_packing(rt_sweep *sweep) {
   const rt_product_job *job = sweep->job;
   const rt_product_axes *axes = &job->axes;
   int64_t size = job->multiplier->word_size, b_step = llabs(rt_axis_step(&axes->k, RT_OF_B));
-  bool is_cached = b_step <= RT_PATCH_BYTES || b_step * axes->k.size <= RT_CACHED_BYTES;
+  bool is_cached = b_step <= RT_PATCH_BYTES || b_step * axes->k.size <= RT_FIRST_CACHE_BYTES;
   sweep->packs_b = !rt_is_words(job, RT_OF_B) || rt_axis_step(&axes->n, RT_OF_B) != size ||
                    !rt_axis_is_even(&axes->k, RT_OF_B) ||
                    (axes->m.size > RT_FEW_ROWS && !is_cached);
@@ -221,7 +221,7 @@ static void rt_choose_blocks(rt_sweep *sweep) {
   const rt_multiplier *multiplier = job->multiplier;
   const rt_product_axes *axes = &job->axes;
   int64_t width = sweep->panel_columns * multiplier->word_size;
-  int64_t per_word = width + (sweep->packs_a ? RT_BAND_BYTES : 0), words = RT_MOST_BLOCK_WORDS;
+  int64_t per_word = width + (sweep->packs_a ? RT_BAND_PITCH : 0), words = RT_MOST_BLOCK_WORDS;
   while (words * per_word + RT_PATCH_BYTES > job->room_bytes)
     words /= 2;
   if (axes->m.size <= RT_FEW_ROWS && axes->n.size > sweep->panel_columns &&
@@ -234,7 +234,7 @@ static void rt_choose_blocks(rt_sweep *sweep) {
   sweep->block_terms = rd_min(terms, axes->k.size);
   words = (sweep->block_terms + multiplier->group - 1) >> (multiplier->group / 2);
   sweep->band = job->room;
-  sweep->packed = job->room + (sweep->packs_a ? words * RT_BAND_BYTES : 0);
+  sweep->packed = job->room + (sweep->packs_a ? words * RT_BAND_PITCH : 0);
   sweep->panel_bytes = words * width + (multiplier->is_biased ? RT_PATCH_BYTES : 0);
   int64_t room = job->room + job->room_bytes - sweep->packed;
   sweep->most_panels = room >= RT_MOST_PANELS * sweep->panel_bytes
@@ -253,7 +253,7 @@ RT_API void rt_multiply_by_patches(const rt_product_job *job) {
   sweep.a_terms = terms[RT_OF_A];
   sweep.b_terms = terms[RT_OF_B];
   sweep.panel_columns = (int64_t)multiplier->vectors * multiplier->lanes;
-  sweep.band_rows = RT_BAND_BYTES >> __builtin_ctz((unsigned)multiplier->word_size);
+  sweep.band_rows = RT_BAND_PITCH >> __builtin_ctz((unsigned)multiplier->word_size);
   rt_choose_packing(&sweep);
   rt_choose_blocks(&sweep);
   for (sweep.first_term = 0; sweep.first_term < k->size; sweep.first_term += sweep.term_count) {

@@ -155,6 +155,8 @@ static redist_status read_line(reader *self, const char *at) {
     program->size_count = (int)take_number(&at);
   else if (take_word(&at, "states"))
     self->description->state_count = (int)take_number(&at);
+  else if (take_word(&at, "may_fail"))
+    program->may_fail = take_number(&at);
   else if (take_word(&at, "memory_limit"))
     program->memory_limit = take_number(&at);
   else

@@ -10,6 +10,7 @@
  *   step shift 0 1 0            the same, for rt_run_shift
  *   buffer 1 0 0                a layout and an element that must fit in a slot
  *   states 2                    how many ops keep something in the plan
+ *   may_fail 1                  by an assertion or a callback
  *   memory_limit 65536
  */
 #ifndef RT_LOWERED_DESCRIPTION_H

@@ -179,6 +179,8 @@ RT_API const char *rt_error_string(int status) {
                                 "REDIST_RANKS_PER_NODE a positive number, the same on every rank; "
                                 "REDIST_TUNE must be on or off"),
       [RT_ERROR_SIGNATURE] = "the two ends of a message have different type signatures",
-      [RT_ERROR_MEMORY_LIMIT] = "a rank needs more workspace than the memory limit allows"};
-  return status >= RT_OK && status <= RT_ERROR_MEMORY_LIMIT ? messages[status] : "unknown error";
+      [RT_ERROR_MEMORY_LIMIT] = "a rank needs more workspace than the memory limit allows",
+      [RT_ERROR_ASSERTION] = "an assertion of the program failed",
+      [RT_ERROR_CALLBACK] = "a host callback failed"};
+  return status >= RT_OK && status <= RT_ERROR_CALLBACK ? messages[status] : "unknown error";
 }

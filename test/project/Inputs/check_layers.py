@@ -26,7 +26,8 @@ MAY_USE = {
 EMBEDDED = {"support/checked.h", "support/access.h", "support/tables.h", "layout/digits.h",
             "layout/runs.h", "layout/shift_group.h",
             "redist/export.h", "redist/layout.h", "redist/element.h",
-            "redist/step.h", "runtime/base/api.h", "runtime/steps/calls.h"}
+            "redist/step.h", "runtime/base/api.h", "runtime/steps/calls.h",
+            "kernels/product/product.h"}
 PASTED = {"runtime", "kernels", "runner"}
 WITHOUT_MLIR = {"support", "layout", "plan", "move", "lowered"} | PASTED
 
