@@ -133,6 +133,27 @@ static void lower(rd_ir *ir, MlirOperation assertion, bool stops) {
   mlirOperationDestroy(assertion);
 }
 
+/* Lowered IR, and a rank that fails alone, run on after a failure, and must stay in their tiles. */
+static void confine_lookup(rd_ir *ir, MlirOperation lookup) {
+  MlirValue table = rd_operand(lookup, 0);
+  MlirOperation outer = lookup;
+  while (rd_is_in_generic(mlirOperationGetParentOperation(outer)))
+    outer = mlirOperationGetParentOperation(outer);
+  rd_builder outside = rd_before(ir, outer), at = rd_before(ir, lookup);
+  rd_integers shape = rd_shape(ir, mlirValueGetType(table));
+  for (int d = 0; d < shape.count; d++) {
+    MlirValue index = rd_operand(lookup, 1 + d);
+    int64_t known;
+    if (rd_op_is(rd_producer(index), "linalg.index") || rd_constant_integer(index, &known))
+      continue;
+    MlirValue extent = shape.items[d] < 0 ? rd_build_dim(&outside, table, d)
+                                          : rd_build_index(&outside, shape.items[d]);
+    MlirValue inside = rd_build_compare(&at, "ult", index, extent);
+    mlirOperationSetOperand(lookup, 1 + d,
+                            rd_build_select(&at, inside, index, rd_build_index(&at, 0)));
+  }
+}
+
 static void lower_in(rd_ir *ir, MlirOperation function) {
   rd_ops ops = rd_nested_ops(ir, function), assertions = {0};
   /* In a per-rank region one rank may fail alone, and the others would wait for it. */
@@ -143,6 +164,9 @@ static void lower_in(rd_ir *ir, MlirOperation function) {
     if (rd_op_is(op, "cf.assert"))
       RD_PUSH(ir->arena, &assertions, op);
   }
+  for (int i = 0; i < ops.count && assertions.count > 0; i++)
+    if (rd_op_is(ops.items[i], "tensor.extract"))
+      confine_lookup(ir, ops.items[i]);
   for (int i = 0; i < assertions.count; i++)
     lower(ir, assertions.items[i], !ranks_differ);
 }
