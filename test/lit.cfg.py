@@ -53,7 +53,8 @@ for feature, modules in [("jax", ["jax"]), ("jax-mpi4py", ["jax", "mpi4py"])]:
 
 config.substitutions += [
     ("%{jax-python}", jax_python),
-    ("%jax", f"env PYTHONPATH={config.build_root}/lib/python JAX_PLATFORMS=cpu {jax_python}"),
+    ("%jax", f"env PYTHONPATH={config.build_root}/lib/python:{config.test_source_root}/support "
+             f"JAX_PLATFORMS=cpu {jax_python}"),
     ("%python", config.python),
     ("%build", config.build_root),
     ("%root", config.source_root),

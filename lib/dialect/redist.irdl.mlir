@@ -106,6 +106,48 @@ irdl.dialect @redist {
     irdl.attributes {"dimension" = %dimension, "comparator" = %comparator}
   }
 
+  // Steps whose routes depend on data: see docs/routing.md.
+
+  irdl.operation @routed_sort attributes {mixed_types} {
+    %inputs = irdl.base "!builtin.tensor"
+    %results = irdl.base "!builtin.tensor"
+    %dimension = irdl.base "#builtin.integer"
+    %comparator = irdl.base "#builtin.symbol_ref"
+    irdl.operands(inputs: variadic %inputs)
+    irdl.results(results: variadic %results)
+    irdl.attributes {"dimension" = %dimension, "comparator" = %comparator}
+  }
+  irdl.operation @routed_lookup {
+    %table = irdl.base "!builtin.tensor"
+    %indices = irdl.base "!builtin.tensor"
+    %result = irdl.base "!builtin.tensor"
+    %dimensions = irdl.base "#builtin.dense_array"
+    %index_dimensions = irdl.base "#builtin.dense_array"
+    irdl.operands(table: %table, indices: variadic %indices)
+    irdl.results(result: %result)
+    irdl.attributes {"dimensions" = %dimensions, "index_dimensions" = %index_dimensions}
+  }
+  irdl.operation @routed_update {
+    %into = irdl.base "!builtin.tensor"
+    %updates = irdl.base "!builtin.tensor"
+    %indices = irdl.base "!builtin.tensor"
+    %result = irdl.base "!builtin.tensor"
+    %dimensions = irdl.base "#builtin.dense_array"
+    %index_dimensions = irdl.base "#builtin.dense_array"
+    irdl.operands(into: %into, updates: %updates, indices: variadic %indices)
+    irdl.results(result: %result)
+    irdl.attributes {"dimensions" = %dimensions, "index_dimensions" = %index_dimensions}
+  }
+  irdl.operation @routed_search {
+    %queries = irdl.base "!builtin.tensor"
+    %table = irdl.base "!builtin.tensor"
+    %result = irdl.base "!builtin.tensor"
+    %comparator = irdl.base "#builtin.symbol_ref"
+    irdl.operands(queries: %queries, table: %table)
+    irdl.results(result: %result)
+    irdl.attributes {"comparator" = %comparator}
+  }
+
   // Distributed arrays: see docs/arrays.md.
 
   irdl.operation @zeros {

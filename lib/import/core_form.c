@@ -5,14 +5,43 @@
 #include "redist/notation.h"
 #include "support/checked.h"
 
-static const char *const core_ops[] = {
-    "func.func",        "func.return",         "linalg.generic", "linalg.yield",  "linalg.index",
-    "tensor.empty",     "tensor.extract",      "tensor.dim",     "tensor.cast",   "arith.constant",
-    "scf.for",          "scf.while",           "scf.if",         "scf.yield",     "scf.condition",
-    "redist.annotate",  "redist.reshape",      "redist.barrier", "redist.extend", "redist.insert",
-    "redist.shift",     "redist.index_update", "redist.sort",    "redist.fft",    "redist.combine",
-    "redist.size",      "redist.update_halo",  "func.call",      "redist.call",   "redist.to_local",
-    "redist.to_global", "redist.collective",   "redist.instance"};
+static const char *const core_ops[] = {"func.func",
+                                       "func.return",
+                                       "linalg.generic",
+                                       "linalg.yield",
+                                       "linalg.index",
+                                       "tensor.empty",
+                                       "tensor.extract",
+                                       "tensor.dim",
+                                       "tensor.cast",
+                                       "arith.constant",
+                                       "scf.for",
+                                       "scf.while",
+                                       "scf.if",
+                                       "scf.yield",
+                                       "scf.condition",
+                                       "redist.annotate",
+                                       "redist.reshape",
+                                       "redist.barrier",
+                                       "redist.extend",
+                                       "redist.insert",
+                                       "redist.shift",
+                                       "redist.index_update",
+                                       "redist.sort",
+                                       "redist.fft",
+                                       "redist.combine",
+                                       "redist.size",
+                                       "redist.update_halo",
+                                       "func.call",
+                                       "redist.call",
+                                       "redist.to_local",
+                                       "redist.to_global",
+                                       "redist.collective",
+                                       "redist.instance",
+                                       "redist.routed_sort",
+                                       "redist.routed_lookup",
+                                       "redist.routed_update",
+                                       "redist.routed_search"};
 
 static const struct {
   const char *dialect, *advice;

@@ -154,3 +154,19 @@ MlirAttribute rd_segments_attribute(rd_ir *ir, rd_integers sizes) {
 MlirType rd_tensor_type(rd_integers shape, MlirType element) {
   return mlirRankedTensorTypeGet(shape.count, shape.items, element, mlirAttributeGetNull());
 }
+
+MlirOperation rd_rename(rd_ir *ir, MlirOperation op, const char *name) {
+  rd_builder at = rd_before(ir, op);
+  rd_attributes attributes = {0};
+  for (intptr_t i = 0; i < mlirOperationGetNumAttributes(op); i++) {
+    MlirNamedAttribute named = mlirOperationGetAttribute(op, i);
+    /* MLIR keeps an identifier terminated. */
+    RD_PUSH(ir->arena, &attributes,
+            (rd_named){mlirIdentifierStr(named.name).data, named.attribute});
+  }
+  MlirOperation renamed =
+      rd_build(&at, (rd_op_spec){name, rd_operands(ir, op), rd_types_of(ir, rd_results(ir, op)),
+                                 .attributes = attributes});
+  rd_replace(op, rd_results(ir, renamed));
+  return renamed;
+}

@@ -51,6 +51,8 @@ void rd_insert(rd_builder *builder, MlirOperation op);
 /* Moves all but the block's terminator here, and gives the terminator's operands. */
 rd_values rd_take_ops(rd_builder *builder, MlirBlock block);
 MlirBlock rd_add_block(MlirOperation op, int region, rd_types arguments);
+/* Replaces an op that has no regions by one of another name, with the same attributes. */
+MlirOperation rd_rename(rd_ir *ir, MlirOperation op, const char *name);
 /* Gives the op's uses to `values` and destroys it. */
 void rd_replace(MlirOperation op, rd_values values);
 

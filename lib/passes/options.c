@@ -12,6 +12,8 @@ static const rd_shim_option planning_options[] = {
     {"remarks", "false", "Explain each change of layout at its source line"},
     {"reproducible", "false", "Make reductions give the same bits on any number of ranks"},
     {"reassociate", "false", "Let floating-point arithmetic work on the shares of a pending sum"},
+    {"routing", "auto",
+     "Send the cells of sorts, lookups and scatters by index: auto, always or never"},
     {0}};
 
 static const rd_shim_option lowering_options[] = {
@@ -34,6 +36,13 @@ static redist_status read_flag(const char *name, const char *value, bool *flag,
   return rd_fail(error, REDIST_INVALID, "%s must be true or false, not '%s'", name, value);
 }
 
+static redist_status read_routes(const char *value, rd_routes *routes, redist_error *error) {
+  *routes = strcmp(value, "always") == 0 ? RD_ROUTES_ALWAYS : RD_ROUTES_NEVER;
+  if (*routes == RD_ROUTES_ALWAYS || strcmp(value, "never") == 0)
+    return REDIST_OK;
+  return rd_fail(error, REDIST_INVALID, "routing must be auto, always or never, not '%s'", value);
+}
+
 static redist_status set_option(redist_arena *arena, rd_pass_options *options,
                                 redist_options *planner, const char *name, const char *value,
                                 redist_error *error) {
@@ -43,6 +52,8 @@ static redist_status set_option(redist_arena *arena, rd_pass_options *options,
     return read_flag(name, value, &options->reproducible, error);
   if (strcmp(name, "reassociate") == 0)
     return read_flag(name, value, &options->transform.reassociate, error);
+  if (strcmp(name, "routing") == 0)
+    return read_routes(value, &options->transform.routes, error);
   if (strcmp(name, "main") == 0)
     return read_flag(name, value, &options->lower.main, error);
   if (strcmp(name, "c-kernels") == 0)

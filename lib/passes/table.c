@@ -20,6 +20,11 @@
 #include "transforms/rewrite/reproducible.h"
 #include "transforms/rewrite/reshapes.h"
 #include "transforms/rewrite/splats.h"
+#include "transforms/routing/route.h"
+#include "transforms/routing/searches.h"
+#include "transforms/routing/sort_keys.h"
+#include "transforms/routing/sorted_lookups.h"
+#include "transforms/rules/build.h"
 
 static bool import(rd_ir *ir, MlirOperation module, const rd_pass_options *options) {
   (void)options;
@@ -49,6 +54,9 @@ static bool propagate(rd_ir *ir, MlirOperation module, const rd_pass_options *op
 REWRITE(bind_annotations)
 REWRITE(fill_splats)
 REWRITE(merge_reshapes)
+REWRITE(find_searches)
+REWRITE(sort_lookups)
+REWRITE(find_sort_keys)
 REWRITE(fetch_cells)
 REWRITE(unflatten)
 REWRITE(widen_interiors)
@@ -61,6 +69,15 @@ static bool make_reproducible(rd_ir *ir, MlirOperation module, const rd_pass_opt
   (void)options;
   return rd_is_per_rank(module) ||
          (is_sound_core_form(ir, module) && rd_make_reproducible(ir, module));
+}
+
+static bool route(rd_ir *ir, MlirOperation module, const rd_pass_options *options) {
+  if (rd_is_per_rank(module))
+    return true;
+  rd_ops functions = is_sound_core_form(ir, module) ? rd_global_functions(ir, module) : (rd_ops){0};
+  for (int f = 0; f < functions.count; f++)
+    rd_route_ops(ir, functions.items[f], &options->transform);
+  return ir->error_count == 0;
 }
 
 static bool spread_splits(rd_ir *ir, MlirOperation module, const rd_pass_options *options) {
@@ -119,6 +136,12 @@ const rd_pass rd_passes[] = {
      "Give arguments, results and producers the layouts of their annotations", bind_annotations,
      false, false},
     {"redist-fill-splats", "Turn constants of one value into fills", fill_splats, false, false},
+    {"redist-find-searches", "Make one op of a loop that halves intervals", find_searches, false,
+     false},
+    {"redist-sort-lookups", "Sort a line along with the places that it is looked up by",
+     sort_lookups, false, false},
+    {"redist-find-sort-keys", "Give sorts the keys that their comparators order by", find_sort_keys,
+     false, false},
     {"redist-merge-reshapes", "Merge the dimensions that the two sides of a reshape do not share",
      merge_reshapes, false, false},
     {"redist-fetch-cells", "Read single cells by lookups", fetch_cells, false, false},
@@ -130,6 +153,8 @@ const rd_pass rd_passes[] = {
      place_shifts, false, false},
     {"redist-factor-ffts", "Rewrite FFTs that would gather as shorter ones", factor_long_ffts,
      false, false},
+    {"redist-route", "Send the cells of sorts, lookups and scatters where the data says", route,
+     true, false},
     {"redist-hoist-invariants", "Lift out of loops what they do not change", hoist_invariants,
      false, false},
     {"redist-unshare-broadcasts", "Give each reader of a broadcast its own copy",

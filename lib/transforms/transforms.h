@@ -5,10 +5,14 @@
 #include "ir/ir.h"
 #include "redist/plan.h"
 
+/* Whether sorts, lookups and scatters send cells to where the data says. */
+typedef enum { RD_ROUTES_BY_PRICE, RD_ROUTES_ALWAYS, RD_ROUTES_NEVER } rd_routes;
+
 typedef struct {
   const redist_options *planner; /* May be NULL. */
   bool remarks;                  /* Explain each change of layout where it was caused. */
   bool reassociate;              /* Treat all floating-point arithmetic as `fastmath<reassoc>`. */
+  rd_routes routes;
 } rd_transform_options;
 
 #endif

@@ -25,6 +25,8 @@ bool rd_check_signature(rd_verifier *self, MlirOperation function);
 bool rd_check_reshape(rd_verifier *self, MlirOperation op);
 bool rd_check_extend(rd_verifier *self, MlirOperation op);
 bool rd_check_insert(rd_verifier *self, MlirOperation op);
+bool rd_check_lookup(rd_verifier *self, MlirOperation op);
+bool rd_check_search(rd_verifier *self, MlirOperation op);
 bool rd_check_index_update(rd_verifier *self, MlirOperation op);
 bool rd_check_sort(rd_verifier *self, MlirOperation op);
 bool rd_check_fft(rd_verifier *self, MlirOperation op);
@@ -43,6 +45,11 @@ bool rd_check_index_map(rd_verifier *self, MlirOperation op);
 /* shift.c */
 bool rd_check_shift(rd_verifier *self, MlirOperation op);
 bool rd_check_tile_shift(rd_verifier *self, MlirOperation op);
+
+/* routed.c */
+bool rd_check_tile_routed_sort(rd_verifier *self, MlirOperation op);
+bool rd_check_tile_routed_rows(rd_verifier *self, MlirOperation op);
+bool rd_check_tile_routed_search(rd_verifier *self, MlirOperation op);
 
 /* call.c */
 bool rd_check_call(rd_verifier *self, MlirOperation op);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "dialect/routed.h"
 #include "dialect/verify/checks.h"
 #include "support/checked.h"
 
@@ -49,11 +50,11 @@ static bool check_dimension(rd_verifier *self, MlirOperation op, const char *nam
                          name, dim, dim_count));
 }
 
-/* Checks that the attribute names a function of that type. */
-static bool check_function(rd_verifier *self, MlirOperation op, const char *attribute,
-                           rd_types inputs, MlirType result) {
+/* Checks that the symbol, from that attribute, names a function of that type. */
+static bool check_symbol(rd_verifier *self, MlirOperation op, const char *attribute,
+                         MlirAttribute symbol, rd_types inputs, MlirType result) {
   rd_ir *ir = self->ir;
-  const char *name = rd_string_of(ir, rd_attribute(op, attribute));
+  const char *name = rd_string_of(ir, symbol);
   MlirOperation function = {name ? rd_map_get_bytes(&self->functions, name, strlen(name)) : NULL};
   MlirType type = mlirFunctionTypeGet(ir->context, inputs.count, inputs.items, 1, &result);
   if (!mlirOperationIsNull(function) && mlirTypeEqual(rd_function_type(function), type) &&
@@ -62,6 +63,11 @@ static bool check_function(rd_verifier *self, MlirOperation op, const char *attr
   return fault(self, op,
                rd_format(ir->arena, "'%s' must name a function of type %s, with a body", attribute,
                          rd_type_text(ir, type)));
+}
+
+static bool check_function(rd_verifier *self, MlirOperation op, const char *attribute,
+                           rd_types inputs, MlirType result) {
+  return check_symbol(self, op, attribute, rd_attribute(op, attribute), inputs, result);
 }
 
 /* -1 if unknown. */
@@ -137,44 +143,83 @@ bool rd_check_insert(rd_verifier *self, MlirOperation op) {
   return check_update(self, op);
 }
 
-static bool check_indices(rd_verifier *self, MlirOperation op, rd_integers updates) {
-  rd_integers spanned = rd_integers_of(self->ir, rd_attribute(op, "index_dimensions"));
-  for (int i = 0; i < spanned.count; i++) {
-    if (!check_dimension(self, op, "index_dimensions", spanned.items[i], updates.count))
+static bool check_indices(rd_verifier *self, MlirOperation op, const rd_indexing *indexing) {
+  rd_integers values = shape_of(self, op, indexing->values), spanned = {0};
+  for (int i = 0; i < indexing->index_dimensions.count; i++) {
+    int64_t dim = indexing->index_dimensions.items[i];
+    if (!check_dimension(self, op, "index_dimensions", dim, values.count))
       return false;
-    spanned.items[i] = updates.items[spanned.items[i]];
+    RD_PUSH(self->ir->arena, &spanned, values.items[dim]);
   }
-  for (int i = 2; i < mlirOperationGetNumOperands(op); i++) {
-    MlirType element = element_of(rd_operand(op, i));
-    if (!shapes_may_equal(spanned, shape_of(self, op, rd_operand(op, i))) ||
+  for (int i = 0; i < indexing->indices.count; i++) {
+    MlirType element = element_of(indexing->indices.items[i]);
+    if (!shapes_may_equal(spanned, shape_of(self, op, indexing->indices.items[i])) ||
         !(mlirTypeIsAInteger(element) || mlirTypeIsAIndex(element)))
       return fault(self, op, "indices must be integers that span the updates' 'index_dimensions'");
+    if (rd_is_routed(op) && !rd_is_routable_index(element))
+      return fault(self, op, "indices must have 32 or 64 bits");
   }
   return true;
 }
 
-bool rd_check_index_update(rd_verifier *self, MlirOperation op) {
-  rd_integers into = shape_of(self, op, rd_operand(op, 0));
-  rd_integers updates = shape_of(self, op, rd_operand(op, 1));
-  rd_integers dims = rd_integers_of(self->ir, rd_attribute(op, "dimensions"));
+bool rd_check_lookup(rd_verifier *self, MlirOperation op) {
+  rd_indexing indexing = rd_indexing_of(self->ir, op);
+  rd_integers table = shape_of(self, op, indexing.table), dims = indexing.dimensions;
+  rd_integers values = shape_of(self, op, indexing.values);
   int indexed = 0;
   for (int d = 0; d < dims.count; d++)
     indexed += dims.items[d] == -1;
-  if (dims.count != into.count || mlirOperationGetNumOperands(op) != 2 + indexed)
+  if (dims.count != table.count || indexing.indices.count != indexed ||
+      (rd_is_routed(op) && indexed == 0))
     return fault(self, op,
                  "'dimensions' needs an entry for each dimension, and each -1 a tensor of indices");
   for (int d = 0; d < dims.count; d++) {
     if (dims.items[d] == -1)
       continue;
-    if (!check_dimension(self, op, "dimensions", dims.items[d], updates.count))
+    if (!check_dimension(self, op, "dimensions", dims.items[d], values.count))
       return false;
-    if (!may_equal(into.items[d], updates.items[dims.items[d]]))
+    if (!may_equal(table.items[d], values.items[dims.items[d]]))
       return fault(self, op, "'dimensions' pairs two dimensions of different extents");
   }
+  return check_indices(self, op, &indexing) &&
+         check_same_element(self, op, indexing.table, indexing.values);
+}
+
+bool rd_check_index_update(rd_verifier *self, MlirOperation op) {
   MlirType element = element_of(rd_operand(op, 0));
-  return check_indices(self, op, updates) && check_update(self, op) &&
+  return rd_check_lookup(self, op) && check_update(self, op) &&
          (mlirAttributeIsNull(rd_attribute(op, "combiner")) ||
           check_function(self, op, "combiner", RD_TYPES(element, element), element));
+}
+
+bool rd_check_search(rd_verifier *self, MlirOperation op) {
+  MlirValue queries = rd_operand(op, 0), table = rd_operand(op, 1), answers = rd_result(op, 0);
+  rd_integers cells = shape_of(self, op, table);
+  if (cells.count != 1 || cells.items[0] <= 0)
+    return fault(self, op, "the table must have one dimension, of a known extent above 0");
+  if (!shapes_may_equal(shape_of(self, op, queries), shape_of(self, op, answers)) ||
+      !rd_is_routable_index(element_of(answers)))
+    return fault(self, op, "it gives an integer of 32 or 64 bits for each query");
+  return check_function(self, op, "comparator", RD_TYPES(element_of(queries), element_of(table)),
+                        mlirIntegerTypeGet(self->ir->context, 1));
+}
+
+static bool check_keys(rd_verifier *self, MlirOperation op) {
+  MlirAttribute keys = rd_attribute(op, "keys");
+  rd_integers operands = rd_integers_of(self->ir, rd_attribute(op, "key_operands"));
+  bool paired = mlirAttributeIsNull(keys) ? operands.count == 0
+                                          : mlirAttributeIsAArray(keys) &&
+                                                mlirArrayAttrGetNumElements(keys) == operands.count;
+  for (int k = 0; k < operands.count; k++)
+    paired &= operands.items[k] >= 0 && operands.items[k] < mlirOperationGetNumOperands(op);
+  if (!paired)
+    return fault(self, op, "'key_operands' must number an operand for each of the 'keys'");
+  for (int k = 0; k < operands.count; k++)
+    if (!check_symbol(self, op, "keys", mlirArrayAttrGetElement(keys, k),
+                      RD_TYPES(element_of(rd_operand(op, (int)operands.items[k]))),
+                      mlirIntegerTypeGet(self->ir->context, 64)))
+      return false;
+  return true;
 }
 
 bool rd_check_sort(rd_verifier *self, MlirOperation op) {
@@ -198,7 +243,8 @@ bool rd_check_sort(rd_verifier *self, MlirOperation op) {
   }
   return check_dimension(self, op, "dimension", rd_integer_of(rd_attribute(op, "dimension"), -1),
                          shape.count) &&
-         check_function(self, op, "comparator", compared, mlirIntegerTypeGet(ir->context, 1));
+         check_function(self, op, "comparator", compared, mlirIntegerTypeGet(ir->context, 1)) &&
+         check_keys(self, op);
 }
 
 bool rd_check_fft(rd_verifier *self, MlirOperation op) {

@@ -58,6 +58,11 @@ static int64_t least_ranks(const rd_function *function) {
   return ranks;
 }
 
+static int64_t slot_bytes(const rd_schedule *schedule) {
+  return schedule->slot_bytes < 0 ? -1
+                                  : rd_capped_sum(schedule->slot_bytes, schedule->common_bytes);
+}
+
 static json_t *function_report(const rd_function *function) {
   json_t *steps = json_array(), *libraries = json_array();
   bool exact = function->cost >= 0;
@@ -72,7 +77,7 @@ static json_t *function_report(const rd_function *function) {
       "{si ss so sb so si so so so so so}", "version", REPORT_VERSION, "name", function->prefix,
       "cost", count_or_null(function->cost), "cost_is_exact", exact, "ranks",
       count_or_null(least_ranks(function)), "sizes", function->size_count, "slot_bytes",
-      count_or_null(function->schedule->slot_bytes), "libraries", libraries, "arguments",
+      count_or_null(slot_bytes(function->schedule)), "libraries", libraries, "arguments",
       ports_report(function, 0, function->argument_count), "results",
       ports_report(function, function->argument_count, function->result_count), "steps", steps);
 }

@@ -204,20 +204,24 @@ static void define_function(rd_function *function, MlirOperation callee, const c
   rd_close(code);
 }
 
-const char *rd_scalar_function(rd_function *function, MlirOperation op, const char *attribute) {
+const char *rd_scalar_function_named(rd_function *function, MlirOperation op, MlirAttribute symbol,
+                                     const char *role) {
   rd_module *module = function->module;
-  const char *symbol = rd_string_of(module->ir, rd_attribute(op, attribute));
-  symbol = symbol ? symbol : "";
-  const char *name = rd_map_get_bytes(&module->scalar_functions, symbol, strlen(symbol));
+  const char *text = rd_string_of(module->ir, symbol);
+  text = text ? text : "";
+  const char *name = rd_map_get_bytes(&module->scalar_functions, text, strlen(text));
   if (name)
     return name;
-  name = rd_new_name(module, "%s_%s", function->prefix, attribute);
-  rd_map_put_bytes(&module->scalar_functions, symbol, strlen(symbol), name);
-  MlirOperation callee = find_function(module, symbol);
+  name = rd_new_name(module, "%s_%s", function->prefix, role);
+  rd_map_put_bytes(&module->scalar_functions, text, strlen(text), name);
+  MlirOperation callee = find_function(module, text);
   if (is_scalar_function(module, callee))
     define_function(function, callee, name);
   else
-    rd_op_error(module->ir, op, "the %s must name a function of scalars with one result",
-                attribute);
+    rd_op_error(module->ir, op, "the %s must name a function of scalars with one result", role);
   return name;
+}
+
+const char *rd_scalar_function(rd_function *function, MlirOperation op, const char *attribute) {
+  return rd_scalar_function_named(function, op, rd_attribute(op, attribute), attribute);
 }

@@ -19,5 +19,8 @@ void rd_emit_combine(rd_scope *scope, MlirOperation op);
 /* The name of a static C function for the private function that the op's attribute names. It
  * takes values and gives one value. */
 const char *rd_scalar_function(rd_function *function, MlirOperation op, const char *attribute);
+/* The same for a symbol. `role` goes into the name. */
+const char *rd_scalar_function_named(rd_function *function, MlirOperation op, MlirAttribute symbol,
+                                     const char *role);
 
 #endif

@@ -29,8 +29,10 @@ void rd_emit_index_update(rd_scope *run, MlirOperation op);
 /* shift.c */
 void rd_emit_shift(rd_scope *run, MlirOperation op);
 
-/* lines.c */
-void rd_emit_sort(rd_scope *run, MlirOperation op);
+/* routines.c */
+void rd_emit_routine(rd_scope *run, MlirOperation op);
+
+/* fft.c */
 void rd_emit_fft(rd_scope *run, MlirOperation op);
 
 #endif

@@ -18,8 +18,10 @@ rd_op_lowering rd_lower_for, rd_lower_while, rd_lower_combine;
 rd_op_lowering rd_lower_generic, rd_lower_index_update, rd_lower_tile_insert, rd_lower_tree;
 /* indices.c */
 rd_op_lowering rd_lower_size, rd_lower_global_index, rd_lower_local_index;
-/* lines.c */
-rd_op_lowering rd_lower_sort, rd_lower_fft;
+/* fft.c */
+rd_op_lowering rd_lower_fft;
+/* routines.c */
+rd_op_lowering rd_lower_routine;
 /* steps.c */
 rd_op_lowering rd_lower_unify, rd_lower_step, rd_lower_shift;
 /* tiles.c */

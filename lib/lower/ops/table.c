@@ -4,6 +4,7 @@
 #include "lower/function/types.h"
 #include "lower/ops/ops.h"
 #include "lower/scalars/scalars.h"
+#include "schedule/form/routines.h"
 
 typedef enum {
   SCALARS, /* Before any arithmetic of our own is there. */
@@ -38,7 +39,6 @@ static const struct {
     {TILES, "redist.reshape", rd_lower_tile_reshape},
     {TILES, "redist.shift", rd_lower_shift},
     {TILES, "redist.size", rd_lower_size},
-    {TILES, "redist.sort", rd_lower_sort},
     {TILES, "redist.unify", rd_lower_unify},
 
     {CELLS, "arith.bitcast", rd_mend_cast},
@@ -57,6 +57,8 @@ static rd_op_lowering *lowering_of(stage stage, MlirOperation op) {
   redist_step_kind kind;
   if (stage == TILES && rd_is_step(op, &kind))
     return rd_lower_step;
+  if (stage == TILES && rd_is_routine(op))
+    return rd_lower_routine;
   return stage == SCALARS ? rd_lower_scalar_op : NULL;
 }
 

@@ -3,7 +3,6 @@
 #ifndef RT_LOWERED_KERNELS_H
 #define RT_LOWERED_KERNELS_H
 
-#include "kernels/sort.h"
 #include "lowered/plan/plan.h"
 
 /* Numbers: the two layouts, the element's size, and the offsets. Reads the source, and updates the
@@ -13,11 +12,6 @@ RT_API rt_lowered_op rt_lowered_insert;
 RT_API void rt_lowered_add_fft(rt_lowered *plan, int64_t from, int64_t to, int64_t dim,
                                int64_t kind, int64_t real_size);
 RT_API rt_lowered_op rt_lowered_fft;
-
-RT_API void rt_lowered_add_sort(rt_lowered *plan, int64_t layout, int64_t dim, int64_t needed,
-                                int64_t count, rt_before *before);
-/* Further numbers: the size of each tile's element. */
-RT_API rt_lowered_op rt_lowered_sort;
 
 /* A reproducible reduction, whose leaves the IR computes on request:
  *

@@ -1,4 +1,4 @@
-/* Inserts, and the ops on whole lines of a tile. */
+/* Inserts and FFTs. */
 #include "kernels/fft_f32.h"
 #include "kernels/fft_f64.h"
 #include "kernels/tile_insert.h"
@@ -34,39 +34,4 @@ RT_API void rt_lowered_add_fft(rt_lowered *plan, int64_t from, int64_t to, int64
 
 RT_API void rt_lowered_fft(rt_lowered *plan, const int64_t *numbers, void *const *tiles) {
   rt_fft_run(plan->states[numbers[0]].data, tiles[0], tiles[1]);
-}
-
-_Static_assert(sizeof(rt_sorted) == 3 * sizeof(void *) && offsetof(rt_sorted, from) == 0,
-               "a lowered comparator finds its tiles at every third pointer");
-
-typedef struct {
-  const rt_tile *shape;
-  int dim, count;
-  int64_t needed;
-  rt_before *before;
-  int64_t *scratch;
-  rt_sorted *tiles;
-} sort;
-
-static int create_sort(rt_lowered *plan, const void *settings, void *state) {
-  sort *self = state;
-  *self = *(const sort *)settings;
-  self->tiles = rt_allocate(plan->context, self->count, sizeof *self->tiles);
-  if (!self->tiles)
-    return RT_ERROR_NO_MEMORY;
-  return rt_sort_create(plan->context, self->shape, self->dim, &self->scratch);
-}
-
-RT_API void rt_lowered_add_sort(rt_lowered *plan, int64_t layout, int64_t dim, int64_t needed,
-                                int64_t count, rt_before *before) {
-  sort settings = {&plan->tiles[layout], (int)dim, (int)count, needed, .before = before};
-  rt_lowered_add_state(plan, sizeof settings, &settings, create_sort, NULL);
-}
-
-RT_API void rt_lowered_sort(rt_lowered *plan, const int64_t *numbers, void *const *tiles) {
-  const sort *self = plan->states[numbers[0]].data;
-  for (int i = 0; i < self->count; i++)
-    self->tiles[i] = (rt_sorted){tiles[i], tiles[self->count + i], numbers[1 + i]};
-  rt_sort(self->shape, self->dim, self->needed, self->scratch, self->before, self->count,
-          self->tiles);
 }

@@ -42,3 +42,37 @@ RT_API void rt_lowered_add_description(rt_lowered *plan, int64_t layout, int64_t
 RT_API const redist_tile *rt_lowered_description(const rt_lowered *plan, int64_t state) {
   return plan->states[state].data;
 }
+
+typedef struct {
+  rt_perform *perform;
+  void *state;
+} routine;
+
+typedef struct {
+  rt_prepare *prepare;
+  rt_perform *perform;
+  rt_routine_settings settings;
+} routine_recipe;
+
+static int create_routine(rt_lowered *plan, const void *settings, void *state) {
+  const routine_recipe *recipe = settings;
+  routine *self = state;
+  self->perform = recipe->perform;
+  return recipe->prepare(plan->context, plan->tiles, &recipe->settings, &self->state);
+}
+
+RT_API void rt_lowered_add_routine(rt_lowered *plan, rt_prepare *prepare, rt_perform *perform,
+                                   const int64_t *words, rt_function *const *functions) {
+  const int64_t count = words[1], *layouts = words + 2;
+  routine_recipe recipe = {
+      prepare,
+      perform,
+      {words[0], count, layouts, layouts + count, layouts + 2 * count, functions}};
+  rt_lowered_add_state(plan, sizeof(routine), &recipe, create_routine, NULL);
+}
+
+RT_API void rt_lowered_routine(rt_lowered *plan, const int64_t *numbers, void *const *tiles) {
+  const routine *self = plan->states[*numbers].data;
+  if (plan->status == RT_OK)
+    plan->status = self->perform(self->state, tiles);
+}

@@ -10,6 +10,7 @@
 #include "redist/plan.h"
 #include "runtime/program/computed.h"
 #include "runtime/program/shift.h"
+#include "runtime/routed/post.h"
 #include "runtime/steps/methods.h"
 #include "support/arena.h"
 #include "support/checked.h"
@@ -117,8 +118,11 @@ static redist_status read_buffer(reader *self, const char *at) {
 static redist_status read_step(reader *self, const char *at) {
   const char *name = rd_string(self->arena, at, strcspn(at, " \n"));
   redist_step_kind kind = REDIST_STEP_EXCHANGE;
-  bool shifts = strcmp(name, "shift") == 0;
-  if ((!shifts && !redist_step_named(name, &kind)) || !take_word(&at, name))
+  rt_method *method = strcmp(name, "shift") == 0       ? rt_shift_method
+                      : strcmp(name, "post") == 0      ? rt_post_method
+                      : redist_step_named(name, &kind) ? rt_method_of(kind)
+                                                       : NULL;
+  if (!method || !take_word(&at, name))
     return REDIST_INVALID;
   int64_t from = take_number(&at);
   rt_array to;
@@ -127,7 +131,7 @@ static redist_status read_step(reader *self, const char *at) {
   while (*at != '\n' && order.count < REDIST_MAX_DIMS)
     RD_PUSH(self->arena, &order, (int)take_number(&at));
   RD_PUSH(self->arena, &self->steps,
-          (rt_step){.method = shifts ? rt_shift_method : rt_method_of(kind),
+          (rt_step){.method = method,
                     .from = (int)from,
                     .to = to.layout,
                     .element = to.element,

@@ -8,6 +8,7 @@
  *   argument 0 0                a layout and an element; `result` lines follow these
  *   step all_gather 0 1 0       from a layout, to a layout, an element, and any `order`
  *   step shift 0 1 0            the same, for rt_run_shift
+ *   step post 2 2 1             the same, for a routed op
  *   buffer 1 0 0                a layout and an element that must fit in a slot
  *   states 2                    how many ops keep something in the plan
  *   may_fail 1                  by an assertion or a callback

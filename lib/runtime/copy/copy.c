@@ -167,6 +167,11 @@ static bool rt_copy_prepare(rt_pool *pool, const rt_region *region, bool transpo
   return true;
 }
 
+RT_API void rt_copy_start_at(rt_copy *copy, rt_side side, int64_t byte) {
+  copy->parts->origins[side == RT_FROM ? RT_PACKING : RT_UNPACKING].at[side] = byte;
+  copy->parts->origins[RT_DIRECT].at[side] = byte;
+}
+
 RT_API unsigned rt_copy_hints(int64_t tile_bytes) {
   return tile_bytes >= RT_UNCACHED_BYTES ? RT_COPY_STREAM : 0;
 }

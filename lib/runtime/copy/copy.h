@@ -16,6 +16,8 @@ typedef struct rt_copy rt_copy;
 /* Lives in the pool and keeps no pointer into the region. `hints` are RT_COPY_* flags about the
  * RT_TO tile; they do not change the packed order. NULL if out of memory. */
 RT_API rt_copy *rt_copy_create(rt_pool *pool, const rt_region *region, unsigned hints);
+/* For a region that is one stretch of bytes: moves its start in the tile on one side. */
+RT_API void rt_copy_start_at(rt_copy *copy, rt_side side, int64_t byte);
 /* Those for a copy that overwrites its part of a tile of that size. */
 RT_API unsigned rt_copy_hints(int64_t tile_bytes);
 

@@ -20,6 +20,9 @@ struct rt_context {
   MPI_Comm busy_ranks; /* Those that are not idle, if there is a late task. */
   const rt_program *program;
   rt_pool pool, argument_pool;
+  rt_pool common_pool; /* Holds only `common`. */
+  void *common;
+  int64_t common_bytes;
   rt_pool scratch; /* Emptied after each task is routed. */
   redist_layout *layouts;
   void **slots, **arguments;

@@ -111,6 +111,7 @@ RT_API void rt_destroy(rt_context *context) {
   rt_engine_close(&context->engine);
   rt_pool_release(&context->pool);
   rt_pool_release(&context->argument_pool);
+  rt_pool_release(&context->common_pool);
   rt_pool_release(&context->scratch);
   free(context);
 }
@@ -120,6 +121,23 @@ RT_API void *rt_allocate(rt_context *context, int64_t count, int64_t size) {
   if (count < 0 || size < 0 || !rd_multiply(count, size, &bytes))
     return NULL;
   return RT_NEW(&context->pool, char, rd_max(bytes, RT_CACHE_LINE));
+}
+
+RT_API int rt_reserve_common(rt_context *context, int64_t bytes) {
+  if (bytes <= context->common_bytes)
+    return RT_OK;
+  rt_pool_release(&context->common_pool);
+  context->common = RT_NEW(&context->common_pool, char, bytes);
+  context->common_bytes = context->common ? bytes : 0;
+  return context->common ? RT_OK : RT_ERROR_NO_MEMORY;
+}
+
+RT_API void *rt_common_slot(const rt_context *context) {
+  return context->common;
+}
+
+RT_API bool rt_is_limited(const rt_context *context) {
+  return context->program->memory_limit > 0;
 }
 
 RT_API MPI_Comm rt_comm(const rt_context *context) {
@@ -158,7 +176,8 @@ RT_API void *rt_shared_argument(rt_context *context, int index) {
 }
 
 RT_API int64_t rt_workspace_bytes(const rt_context *context) {
-  return (int64_t)sizeof *context + context->pool.bytes + rt_engine_bytes(&context->engine);
+  return (int64_t)sizeof *context + context->pool.bytes + context->common_pool.bytes +
+         rt_engine_bytes(&context->engine);
 }
 
 RT_API int rt_check_memory_limit(rt_context *context) {

@@ -80,6 +80,12 @@ RT_API int rt_agree(rt_context *context, int status);
 /* Zeroed, 64-byte aligned, counted as workspace and freed with the context. NULL on failure. */
 RT_API void *rt_allocate(rt_context *context, int64_t count, int64_t size);
 
+/* Scratch space that all ops share, as each needs it only while it runs. Set-up may move it. */
+RT_API int rt_reserve_common(rt_context *context, int64_t bytes);
+RT_API void *rt_common_slot(const rt_context *context);
+/* Whether the program has a memory limit. */
+RT_API bool rt_is_limited(const rt_context *context);
+
 /* Each is for a row of the step table. Only update_halo allows from == to. The ranks that exchange
  * cells start their steps in one order, and may wait in any. They all run a step, or all start it.
  */

@@ -33,6 +33,9 @@ struct rt_link {
   rt_fold *fold;           /* NULL if the cells replace those of the result. */
   const rt_combiner *combiner;
 
+  /* Whether it is one stretch, whose start and length change between runs. Each end knows only its
+   * own start. It may have no cells, and is then left out. It is its peer's only link. */
+  bool varies;
   bool is_near;        /* Whether the peer shares memory with this rank. */
   int64_t chunk;       /* The cells that move at a time; 0 until a transport takes the link. */
   MPI_Datatype *types; /* One for each chunk, if they need not be packed. */

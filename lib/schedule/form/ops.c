@@ -8,7 +8,7 @@
 #include "schedule/form/generics.h"
 #include "support/checked.h"
 
-enum { SORT_BYTES_PER_CELL = 16, TREE_BYTES = 2 << 20, LIMITED_TREE_BYTES = 32 << 10 };
+enum { TREE_BYTES = 2 << 20, LIMITED_TREE_BYTES = 32 << 10 };
 
 /* The cells in up to that many of the tile's lines along the op's dimension, or -1. */
 static int64_t cells_of_lines(rd_ir *ir, MlirOperation op, MlirValue tile, int lines) {
@@ -17,11 +17,6 @@ static int64_t cells_of_lines(rd_ir *ir, MlirOperation op, MlirValue tile, int l
     return -1;
   int64_t length = layout->dims[rd_integer_of(rd_attribute(op, "dimension"), 0)].extent;
   return rd_min(rd_largest_tile(layout), rd_capped_product(length, lines));
-}
-
-static int64_t sort_scratch(rd_ir *ir, MlirOperation op) {
-  int64_t cells = cells_of_lines(ir, op, rd_result(op, 0), 1);
-  return cells < 0 ? -1 : rd_capped_product(cells, SORT_BYTES_PER_CELL);
 }
 
 static int64_t fft_scratch(rd_ir *ir, MlirOperation op) {
@@ -59,7 +54,7 @@ static const rd_op_rule rules[] = {{"linalg.generic", RD_COMPUTES, generic_scrat
                                    {"redist.shift", RD_UPDATES, NULL},
                                    {"redist.index_update", RD_UPDATES, NULL},
                                    {"redist.unify", RD_UPDATES, NULL},
-                                   {"redist.sort", RD_MAKES, sort_scratch},
+                                   {"redist.routed_update", RD_UPDATES, NULL},
                                    {"redist.fft", RD_MAY_OVERWRITE, fft_scratch},
                                    {"redist.update_halo", RD_MAY_OVERWRITE, NULL},
                                    {"scf.for", RD_COUNTS, NULL},

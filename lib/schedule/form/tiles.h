@@ -82,6 +82,7 @@ typedef struct {
   RD_VECTOR(rd_buffer *) buffers; /* Those that can be written, in the order of their first use. */
   int slot_count;
   int64_t slot_bytes, scratch_bytes;
+  int64_t common_bytes; /* The part of the scratch that sorts and routed ops take turns in. */
   /* When each argument is last read, and then when each result's memory is first written, as in
    * rt_program. */
   rd_integers port_times;

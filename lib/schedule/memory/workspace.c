@@ -6,11 +6,14 @@
 #include <string.h>
 
 #include "dialect/dialect.h"
+#include "dialect/routed.h"
 #include "dialect/shift.h"
 #include "dialect/transposed.h"
+#include "layout/compare.h"
 #include "layout/print.h"
 #include "schedule/form/attributes.h"
 #include "schedule/form/ops.h"
+#include "schedule/form/routines.h"
 #include "schedule/memory/homes.h"
 #include "support/checked.h"
 
@@ -36,6 +39,33 @@ static void count_step(rd_schedule *schedule, MlirOperation op, redist_step_kind
                         rd_has_attribute(op, RD_ORDER));
 }
 
+/* A routed op has a link to and from each member, and its parcels are never staged. */
+static void count_group(rd_schedule *schedule, MlirOperation op) {
+  redist_arena *arena = schedule->ir->arena;
+  redist_layout members = *rd_routed_group(schedule->ir, op);
+  if (!rd_layout_is_static(&members))
+    return;
+  redist_dim dim = *members.dims;
+  dim.extent = redist_block_count(&members, 0);
+  members.dims = &dim;
+  rd_change change =
+      rd_change_of(arena, &members, rd_layout_replicated(arena, members.mesh, 1, &dim.extent));
+  rd_workspace_add_step(&schedule->workspace, REDIST_STEP_EXCHANGE, &change, 1, false);
+  rd_workspace_add_arrays(&schedule->workspace, 1);
+}
+
+static int64_t sum_if_known(int64_t a, int64_t b) {
+  return a < 0 || b < 0 ? -1 : rd_capped_sum(a, b);
+}
+
+static void count_routine(rd_schedule *schedule, MlirOperation op) {
+  rd_routine_bytes bytes = rd_bytes_of_routine(schedule->ir, op, schedule->memory_limit >= 0);
+  schedule->common_bytes = rd_max(schedule->common_bytes, bytes.common);
+  schedule->scratch_bytes = sum_if_known(schedule->scratch_bytes, bytes.own);
+  if (schedule->memory_limit >= 0 && rd_is_routed(op))
+    count_group(schedule, op);
+}
+
 void rd_measure_schedule(rd_schedule *schedule) {
   rd_ir *ir = schedule->ir;
   rd_map counted = {.arena = ir->arena};
@@ -45,7 +75,9 @@ void rd_measure_schedule(rd_schedule *schedule) {
   for (const MlirOperation *op = ops.items; op < ops.items + ops.count; op++) {
     rd_op_rule rule = rd_rule_of(*op);
     int64_t bytes = rule.scratch_bytes ? rule.scratch_bytes(ir, *op) : 0;
-    *scratch = bytes < 0 || *scratch < 0 ? -1 : rd_capped_sum(*scratch, bytes);
+    *scratch = sum_if_known(*scratch, bytes);
+    if (rd_is_routine(*op))
+      count_routine(schedule, *op);
     redist_step_kind kind;
     if (schedule->memory_limit >= 0 && rd_is_step(*op, &kind))
       count_step(schedule, *op, kind, &counted);
@@ -55,6 +87,7 @@ void rd_measure_schedule(rd_schedule *schedule) {
                             rd_tile_in(schedule, rd_result(*op, 0))->element->size, false);
     }
   }
+  *scratch = sum_if_known(*scratch, schedule->common_bytes);
   schedule->workspace.tiles = rd_capped_sum(rd_max(schedule->slot_bytes, 0), rd_max(*scratch, 0));
   rd_workspace_add_arrays(&schedule->workspace, schedule->layouts.count + schedule->slot_count);
 }

@@ -3,6 +3,8 @@
 #include "transforms/analysis/drift.h"
 
 #include "dialect/dialect.h"
+#include "dialect/routed.h"
+#include "ir/functions.h"
 #include "ir/generic.h"
 #include "ir/layouts.h"
 #include "layout/compare.h"
@@ -97,16 +99,8 @@ static bool holds_only_exact_ops(rd_ir *ir, MlirOperation op) {
 }
 
 static bool names_exact_function(rd_ir *ir, MlirOperation op, const char *attribute) {
-  const char *name = rd_string_of(ir, rd_attribute(op, attribute));
-  if (!name)
-    return true;
-  while (!rd_op_is(op, "builtin.module"))
-    op = mlirOperationGetParentOperation(op);
-  rd_ops functions = rd_functions(ir, op);
-  for (int i = 0; i < functions.count; i++)
-    if (rd_ref_is(mlirStringAttrGetValue(rd_attribute(functions.items[i], "sym_name")), name))
-      return holds_only_exact_ops(ir, functions.items[i]);
-  return false;
+  MlirOperation function = rd_function_named(op, rd_attribute(op, attribute));
+  return mlirOperationIsNull(function) || holds_only_exact_ops(ir, function);
 }
 
 /* Whether equal operands give equal results on any machine, leaving aside the ops inside. */
@@ -122,7 +116,7 @@ static bool is_exact(rd_ir *ir, MlirOperation op) {
                      "complex.re", "complex.sub");
   if (rd_op_in_dialect(op, "redist"))
     return rd_is_step(op, &kind) ||
-           (is_local(op) && !rd_op_is(op, "redist.fft") &&
+           ((is_local(op) || rd_is_routed(op)) && !rd_op_is(op, "redist.fft") &&
             names_exact_function(ir, op, "combiner") && names_exact_function(ir, op, "comparator"));
   if (rd_op_is(op, "linalg.generic"))
     return !may_be_product(ir, op);

@@ -1,6 +1,7 @@
 /* From a split of a node's loops to the layout of each of its tensors. */
 #include "transforms/graph/choice.h"
 
+#include "layout/compare.h"
 #include "transforms/analysis/algebra.h"
 #include "transforms/graph/nesting.h"
 
@@ -50,6 +51,8 @@ static const rd_cut *merged_cut(rd_store *store, const rd_cut *const *loops, int
 
 static const rd_cut *cut_of_dim(rd_store *store, const rd_tiling *work, rd_dim_rule rule,
                                 int64_t extent) {
+  if (rule.owners)
+    return rule.owners;
   const rd_cut *loop = rule.loop_count
                            ? work->cuts[rule.first_loop]
                            : rd_cut_whole(store, work->layout.mesh, rule.shifted ? 1 : extent);
@@ -191,6 +194,8 @@ static bool is_allowed(rd_graph *graph, rd_node *node, const rd_tiling *work, ui
   if (node->manual.mesh &&
       (work->layout.mesh != node->manual.mesh || rd_axes_in_use(&work->layout) & node->manual.axes))
     return false;
+  if (node->owners && work->layout.mesh != node->owners->mesh)
+    return false;
   if (node->annotation)
     return honours(node->annotation, work);
   for (int l = 0; l < node->loops.count; l++) {
@@ -207,6 +212,44 @@ static bool is_allowed(rd_graph *graph, rd_node *node, const rd_tiling *work, ui
   return !work->overlaps;
 }
 
+static bool is_owner(const rd_node *node, redist_part part) {
+  for (int p = 0; node->owners && p < node->owners->dim.part_count; p++)
+    if (rd_part_equal(node->owners->dim.parts[p], part))
+      return true;
+  return false;
+}
+
+/* A table's other dimensions cannot use its owners' axes. Updates come from all the owners, or else
+ * each owner sees them all. */
+static bool settle_group(const rd_node *node, rd_choice *choice) {
+  if (node->routing == RD_ROUTED_SORT) {
+    const rd_cut *line = choice->work->cuts[rd_integer_of(rd_attribute(node->op, "dimension"), 0)];
+    choice->group = line->dim.part_count ? line : NULL;
+  }
+  if (!node->owners || node->owners->dim.part_count == 0)
+    return true;
+  rd_parts owners = {0};
+  rd_parts_add_cut(&owners, node->owners);
+  const rd_pin *table = node->pins.items[0];
+  int senders = 0, others = 0;
+  for (int l = 0; l < node->loops.count; l++) {
+    bool is_followed = false;
+    for (int d = 0; d < table->tensor->dim_count; d++)
+      is_followed |= table->dims[d].loop_count && table->dims[d].first_loop == l;
+    const redist_dim *dim = &choice->work->cuts[l]->dim;
+    for (int p = 0; p < dim->part_count; p++)
+      if (rd_parts_admit(&owners, node->owners->mesh, dim->parts[p]))
+        others += !is_followed;
+      else if (is_followed || (node->routing != RD_ROUTED_READ && !is_owner(node, dim->parts[p])))
+        return false;
+      else
+        senders++;
+  }
+  choice->group = senders || node->routing == RD_ROUTED_READ ? node->owners : NULL;
+  return node->routing == RD_ROUTED_READ || ((senders == 0 || senders == owners.count) &&
+                                             (others == 0 || node->routing == RD_ROUTED_UPDATE));
+}
+
 static bool settle_fold(rd_graph *graph, const rd_node *node, rd_choice *choice) {
   choice->fold = node->fold;
   for (int l = 0; l < node->loops.count; l++) {
@@ -214,7 +257,8 @@ static bool settle_fold(rd_graph *graph, const rd_node *node, rd_choice *choice)
     if (!node->loops.items[l].reduces)
       continue;
     for (int p = 0; p < cut->dim.part_count; p++)
-      RD_PUSH(graph->arena, &choice->folded, cut->dim.parts[p]);
+      if (!is_owner(node, cut->dim.parts[p]))
+        RD_PUSH(graph->arena, &choice->folded, cut->dim.parts[p]);
     if (node->fold != RD_FOLD_GATHERED && node->fold != RD_FOLD_RELAYED)
       continue;
     /* Ranks of other meshes could not tell how many turns there are. */
@@ -229,7 +273,8 @@ static bool settle_fold(rd_graph *graph, const rd_node *node, rd_choice *choice)
 static const rd_choice *new_choice(rd_graph *graph, rd_node *node, const rd_tiling *work,
                                    uint32_t pending) {
   rd_choice choice = {.work = work, .pending = pending};
-  if (!is_allowed(graph, node, work, pending) || !settle_fold(graph, node, &choice))
+  if (!is_allowed(graph, node, work, pending) || !settle_group(node, &choice) ||
+      !settle_fold(graph, node, &choice))
     return NULL;
   const rd_tiling **tilings = RD_NEW(graph->arena, const rd_tiling *, node->pins.count);
   for (int s = 0; s < node->pins.count; s++) {
@@ -270,6 +315,8 @@ const rd_choice *rd_choice_start(rd_graph *graph, rd_node *node, const redist_me
     extents[l] = node->loops.items[l].extent;
   if (node->manual.mesh)
     mesh = node->manual.mesh;
+  else if (node->owners)
+    mesh = node->owners->mesh;
   else if (node->kind == RD_NODE_OPAQUE)
     mesh = node->once ? first_rank(graph) : graph->world;
   return rd_choice_of(graph, node, rd_tiling_whole(&graph->store, mesh, node->loops.count, extents),

@@ -12,6 +12,7 @@ struct rd_choice {
   const rd_tiling *const *tilings; /* For each pin. */
   RD_VECTOR(redist_part) folded;   /* The parts that split reducing loops. */
   rd_fold fold;
+  const rd_cut *group; /* The ranks that a routed op exchanges cells with, or NULL for none. */
 };
 
 /* NULL if the node cannot run that way. Equal choices are the same pointer. */

@@ -35,6 +35,7 @@ typedef struct {
   int first_loop, loop_count;
   bool shifted, loose;
   rd_reach reach;
+  const rd_cut *owners; /* In place of loops: the split that a routed op finds its cells in. */
 } rd_dim_rule;
 
 /* A pin is one place where a node reads or makes a tensor. */
@@ -85,6 +86,14 @@ typedef enum {
   RD_NODE_REGION, /* The border of a per-rank region, or a collective in one. */
 } rd_node_kind;
 
+typedef enum {
+  RD_NOT_ROUTED,
+  RD_ROUTED_SORT,
+  RD_ROUTED_READ, /* A lookup or a search. */
+  RD_ROUTED_UPDATE,
+  RD_ROUTED_UPDATE_IN_ORDER
+} rd_routing;
+
 struct rd_node {
   rd_node_kind kind;
   int index;
@@ -104,6 +113,8 @@ struct rd_node {
   double first_work; /* On each rank, before the search. */
   double runs;       /* How often it runs. */
   const rd_annotation *annotation;
+  rd_routing routing;
+  const rd_cut *owners;    /* Of a routed op that has a table: all its owners, as one dimension. */
   rd_shift_groups *groups; /* Of a redist.shift. */
   rd_manual manual;        /* In a per-rank region: its mesh, and the axes that may not split it. */
   uint32_t *linear;        /* For each set of pins, the reductions that may stay pending. */

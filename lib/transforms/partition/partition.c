@@ -12,6 +12,7 @@
 #include "transforms/partition/local_fold.h"
 #include "transforms/partition/local_generic.h"
 #include "transforms/partition/local_region.h"
+#include "transforms/partition/local_routed.h"
 #include "transforms/partition/remake.h"
 #include "transforms/partition/tiles.h"
 #include "transforms/partition/unify.h"
@@ -106,6 +107,8 @@ static void localize(rd_graph *graph, const rd_node *node) {
     rd_site site = rd_site_before(graph, node->op, node->op);
     rd_replace(node->op, RD_VALUES(rd_build_relabel(&site, rd_operand(node->op, 0),
                                                     rd_pin_tiling(node->pins.items[0]))));
+  } else if (node->routing) {
+    rd_localize_routed(graph, node);
   } else if (node->groups) {
     rd_note_shift(graph, node->op);
   } else if (node->kind == RD_NODE_REGION) {

@@ -6,10 +6,13 @@
 #include "plan/model.h"
 #include "plan/options.h"
 
-static const double unit_bytes = 8, refused = 1e15;
+static const double unit_bytes = 8, refused = 1e15, unwanted = 1e11;
 static const double per_change = 4; /* So that one step beats two that move as much. */
 static const double per_copied_element = 1.0 / 256, per_stored_element = 1.0 / 2048;
 static const double shift_rounds = 3; /* The ranks agree on the offsets before cells move. */
+/* A routed op counts its items before it sends them, and a sort finds its cuts by samples. */
+static const double routing_rounds = 3, per_routed_item = 6, tag_bytes = 4, samples_per_member = 64;
+static const double most_dealt = 1e9; /* Keeps the sizes of a stand-in change in range. */
 static const double per_excess_element = 0.5;
 /* A shared halo brings corners that nobody reads, which is worth it while they are few. */
 static const double corner_allowance = 1.04, few_corner_cells = 64;
@@ -102,6 +105,41 @@ double rd_shift_price(rd_graph *graph, const rd_pin *source, const rd_tiling *fr
   return rd_price_of_estimate(graph, estimate).price;
 }
 
+/* Of a change in which each of the group's ranks deals so many cells to all. */
+static double dealing_price(rd_graph *graph, const rd_tensor *like, const rd_cut *group,
+                            double cells) {
+  rd_store *store = &graph->store;
+  int64_t members = (int64_t)group->blocks;
+  int64_t extents[] = {members * (int64_t)fmin(ceil(cells / group->blocks), most_dealt), members};
+  const rd_tiling *ends[2];
+  for (int d = 0; d < 2; d++) {
+    rd_draft draft = rd_draft_of(rd_tiling_whole(store, group->mesh, 2, extents));
+    draft.cuts[d] =
+        rd_cut_blocks(store, group->mesh, extents[d], group->dim.parts, group->dim.part_count);
+    ends[d] = rd_tiling_of_draft(store, &draft);
+  }
+  return rd_change_traffic(graph, like, ends[0], ends[1]).price;
+}
+
+double rd_routing_price(rd_graph *graph, const rd_tensor *table, const rd_cut *group, double items,
+                        double cells) {
+  double size = (double)table->element->size;
+  return dealing_price(graph, table, group, cells + items * tag_bytes / size) +
+         routing_rounds * dealing_price(graph, table, group, 1) + items * per_routed_item +
+         2 * cells * size / unit_bytes;
+}
+
+static double own_routing_price(rd_graph *graph, const rd_node *node, const rd_choice *choice) {
+  const rd_tensor *table = node->pins.items[0]->tensor;
+  double cells = choice->work->tile;
+  if (node->routing != RD_ROUTED_SORT)
+    return rd_routing_price(graph, table, choice->group,
+                            choice->tilings[node->pins.count - 2]->tile, cells);
+  double samples = cells / choice->group->tile * choice->group->blocks * samples_per_member;
+  return rd_routing_price(graph, table, choice->group, samples, samples) +
+         dealing_price(graph, table, choice->group, cells * node->pins.count / 2);
+}
+
 /* Local work costs partly by the element and partly by the byte. */
 static double weight(const rd_tensor *tensor) {
   return ((double)tensor->element->size + 4) / 8;
@@ -172,6 +210,10 @@ double rd_choice_price(rd_graph *graph, const rd_node *node, const rd_choice *ch
       price += storage(graph, pin->tensor, choice->tilings[s]) +
                (rounds > 0 ? rounds * all_reduce_price(graph, choice, pin) : 0);
   }
+  if (choice->group)
+    price += own_routing_price(graph, node, choice);
+  else if (node->routing && graph->options->routes == RD_ROUTES_ALWAYS)
+    price += unwanted;
   if (node->transposes)
     price += weight(node->pins.items[0]->tensor) * choice->work->tile;
   /* At equal traffic, resolve early: that rounds as the program was written. */
@@ -184,7 +226,7 @@ bool rd_choice_is_dear(const rd_graph *graph, const rd_node *node, const rd_choi
   for (int s = 0; s < node->pins.count; s++)
     if (excess(graph, node->pins.items[s]->tensor, choice->tilings[s]) > 0)
       return true;
-  return work(node, choice) > slight_time || fold_rounds(node, choice) > 0;
+  return work(node, choice) > slight_time || fold_rounds(node, choice) > 0 || choice->group;
 }
 
 /* Small tiles, and those up to the largest of the first choices, cost no memory that matters. */

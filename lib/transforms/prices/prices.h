@@ -20,6 +20,9 @@ rd_traffic_price rd_change_traffic(rd_graph *graph, const rd_tensor *tensor, con
                                    const rd_tiling *to);
 /* Of one run of a redist.shift whose source is in that layout. */
 double rd_shift_price(rd_graph *graph, const rd_pin *source, const rd_tiling *from);
+/* Of one run of a routed op in which a rank sends so many indices, and cells like the table's. */
+double rd_routing_price(rd_graph *graph, const rd_tensor *table, const rd_cut *group, double items,
+                        double cells);
 /* The planner creates no pending reduction. Where `to` needs one, this is `to` without it, which is
  * to be reached first; otherwise NULL. */
 const rd_tiling *rd_waypoint(rd_graph *graph, const rd_tiling *from, const rd_tiling *to);

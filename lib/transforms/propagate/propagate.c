@@ -20,12 +20,18 @@
 #include "transforms/rewrite/invariants.h"
 #include "transforms/rewrite/reshapes.h"
 #include "transforms/rewrite/splats.h"
+#include "transforms/routing/route.h"
+#include "transforms/routing/searches.h"
+#include "transforms/routing/sort_keys.h"
+#include "transforms/routing/sorted_lookups.h"
 #include "transforms/rules/build.h"
 
-static rd_rewrite *const rewrites[] = {
-    rd_bind_annotations, rd_fill_splats,       rd_fetch_cells,  rd_unflatten,
-    rd_merge_reshapes,   rd_widen_interiors,   rd_place_shifts, rd_factor_long_ffts,
-    rd_hoist_invariants, rd_unshare_broadcasts};
+/* Routing comes between the two lists. */
+static rd_rewrite *const early_rewrites[] = {
+    rd_bind_annotations, rd_fill_splats,  rd_find_searches,   rd_sort_lookups,
+    rd_find_sort_keys,   rd_fetch_cells,  rd_unflatten,       rd_merge_reshapes,
+    rd_widen_interiors,  rd_place_shifts, rd_factor_long_ffts};
+static rd_rewrite *const late_rewrites[] = {rd_hoist_invariants, rd_unshare_broadcasts};
 
 bool rd_rewrite_functions(rd_ir *ir, MlirOperation module, rd_rewrite *rewrite) {
   int errors = ir->error_count;
@@ -60,8 +66,12 @@ bool rd_choose_layouts(rd_ir *ir, MlirOperation module, const rd_transform_optio
 static void propagate_in(rd_ir *ir, MlirOperation function, const rd_transform_options *options) {
   int errors = ir->error_count;
   rd_integers donated = rd_tie_donations(ir, function);
-  for (size_t r = 0; r < RD_COUNT(rewrites) && ir->error_count == errors; r++)
-    rewrites[r](ir, function);
+  for (size_t r = 0; r < RD_COUNT(early_rewrites) && ir->error_count == errors; r++)
+    early_rewrites[r](ir, function);
+  if (ir->error_count == errors)
+    rd_route_ops(ir, function, options);
+  for (size_t r = 0; r < RD_COUNT(late_rewrites) && ir->error_count == errors; r++)
+    late_rewrites[r](ir, function);
   if (ir->error_count == errors)
     choose(ir, function, options, true);
   if (ir->error_count == errors)

@@ -299,11 +299,6 @@ static void warn_if_uncovered(rd_ir *ir, MlirOperation op) {
     rd_op_warning(ir, op,
                   "reproducible=true does not cover FFTs: FFTW's rounding depends on the "
                   "shape of a tile");
-  if (rd_op_is(op, "redist.index_update") && !mlirAttributeIsNull(rd_attribute(op, "combiner")) &&
-      is_inexact(rd_element_type(mlirValueGetType(rd_result(op, 0)))))
-    rd_op_warning(ir, op,
-                  "reproducible=true does not cover a floating-point scatter: updates to "
-                  "one element may be combined in an order that depends on the layout");
 }
 
 bool rd_make_reproducible(rd_ir *ir, MlirOperation module) {

@@ -1,14 +1,11 @@
 /* The table of op rules, and the short ones. */
 #include "transforms/rules/rules.h"
 
-#include <string.h>
-
-#include "ir/shapes.h"
-#include "transforms/analysis/algebra.h"
 #include "transforms/rules/annotation.h"
 #include "transforms/rules/call.h"
 #include "transforms/rules/extend.h"
 #include "transforms/rules/generic.h"
+#include "transforms/rules/indexed.h"
 #include "transforms/rules/regions.h"
 #include "transforms/rules/reshape.h"
 #include "transforms/rules/shift.h"
@@ -32,17 +29,27 @@ static void source_rule(rd_graph *graph, rd_node *node) {
   node->remake_ops = 1;
 }
 
-/* Elementwise in all but one dimension. */
-static void along_dimension_rule(rd_graph *graph, rd_node *node) {
+/* Gives the loop along the op's dimension. */
+static rd_loop *follow_lines(rd_graph *graph, rd_node *node) {
   for (int i = 0; i < mlirOperationGetNumResults(node->op); i++) {
     rd_follow_all(graph, rd_add_read(graph, node, node->op, i));
     rd_follow_all(graph, rd_add_make(graph, node, rd_result(node->op, i)));
   }
-  int64_t along = rd_integer_of(rd_attribute(node->op, "dimension"), 0);
-  node->loops.items[along].whole = true;
   node->transposes = true;
+  return &node->loops.items[rd_integer_of(rd_attribute(node->op, "dimension"), 0)];
+}
+
+/* Elementwise in all but one dimension. */
+static void along_dimension_rule(rd_graph *graph, rd_node *node) {
+  rd_loop *along = follow_lines(graph, node);
+  along->whole = true;
   for (int s = 0; s < node->pins.count; s++)
-    node->pins.items[s]->dims[along] = (rd_dim_rule){0};
+    node->pins.items[s]->dims[along - node->loops.items] = (rd_dim_rule){0};
+}
+
+static void routed_sort_rule(rd_graph *graph, rd_node *node) {
+  follow_lines(graph, node)->contiguous = true;
+  node->routing = RD_ROUTED_SORT;
 }
 
 static void insert_rule(rd_graph *graph, rd_node *node) {
@@ -58,53 +65,6 @@ static void insert_rule(rd_graph *graph, rd_node *node) {
       source->dims[d].shifted = true;
       source->dims[d].reach = (rd_reach){1, -offset, -offset, REDIST_EDGE_CLIP};
     }
-  }
-}
-
-static bool combiner_reduction(rd_graph *graph, MlirOperation op, redist_reduction *reduction) {
-  MlirAttribute name = rd_attribute(op, "combiner");
-  if (mlirAttributeIsNull(name))
-    return false;
-  if (graph->bodies.count == 0) {
-    rd_ops functions = rd_functions(graph->ir, mlirOperationGetParentOperation(graph->function));
-    for (int f = 0; f < functions.count; f++) {
-      MlirStringRef own = mlirStringAttrGetValue(rd_attribute(functions.items[f], "sym_name"));
-      rd_map_put_bytes(&graph->bodies, own.data, own.length, rd_body(functions.items[f], 0).ptr);
-    }
-  }
-  const char *wanted = rd_string_of(graph->ir, name);
-  MlirBlock body = {rd_map_get_bytes(&graph->bodies, wanted, strlen(wanted))};
-  return !mlirBlockIsNull(body) &&
-         rd_step_reduction(mlirBlockGetArgument(body, 0),
-                           rd_operand(mlirBlockGetTerminator(body), 0), reduction);
-}
-
-/* The loops run over the updates. Each indexed dimension of `into` has an idle loop of its own:
- * a rank that sees every update writes the cells that it owns. */
-static void index_update_rule(rd_graph *graph, rd_node *node) {
-  MlirOperation op = node->op;
-  rd_integers dimensions = rd_integers_of(graph->ir, rd_attribute(op, "dimensions"));
-  rd_integers spanned = rd_integers_of(graph->ir, rd_attribute(op, "index_dimensions"));
-  rd_pin *into = rd_add_read(graph, node, op, 0);
-  rd_follow_all(graph, rd_add_read(graph, node, op, 1));
-  for (int i = 2; i < mlirOperationGetNumOperands(op); i++) {
-    rd_pin *indices = rd_add_read(graph, node, op, i);
-    for (int d = 0; d < spanned.count; d++)
-      indices->dims[d] = rd_follows((int)spanned.items[d]);
-  }
-  rd_pin *result = rd_add_make(graph, node, rd_result(op, 0));
-  bool standard = combiner_reduction(graph, op, &into->reduction) &&
-                  !(graph->reproducible && rd_rounds(mlirValueGetType(rd_result(op, 0))));
-  for (int l = 0; l < node->loops.count; l++) {
-    node->loops.items[l].reduces = !rd_is_listed(dimensions, l);
-    node->loops.items[l].whole = node->loops.items[l].reduces && !standard;
-  }
-  into->accumulates = result->accumulates = standard;
-  result->reduction = into->reduction;
-  for (int d = 0; d < dimensions.count; d++) {
-    rd_loop own = {.extent = into->tensor->extents[d], .idle = true};
-    int loop = dimensions.items[d] >= 0 ? (int)dimensions.items[d] : rd_add_loop(graph, node, own);
-    into->dims[d] = result->dims[d] = rd_follows(loop);
   }
 }
 
@@ -135,7 +95,11 @@ static const struct {
     {"redist.extend", RD_NODE_EXTEND, rd_extend_rule, 0},
     {"redist.insert", RD_NODE_LOCAL, insert_rule, 1.0 / 16},
     {"redist.shift", RD_NODE_LOCAL, rd_shift_rule, 1.0 / 16},
-    {"redist.index_update", RD_NODE_LOCAL, index_update_rule, 1.0 / 4},
+    {"redist.index_update", RD_NODE_LOCAL, rd_update_rule, 1.0 / 4},
+    {"redist.routed_update", RD_NODE_LOCAL, rd_update_rule, 1.0 / 4},
+    {"redist.routed_lookup", RD_NODE_LOCAL, rd_routed_lookup_rule, 1.0 / 4},
+    {"redist.routed_search", RD_NODE_LOCAL, rd_routed_search_rule, 8},
+    {"redist.routed_sort", RD_NODE_LOCAL, routed_sort_rule, 8},
     {"redist.sort", RD_NODE_LOCAL, along_dimension_rule, 8},
     {"redist.call", RD_NODE_LOCAL, rd_call_rule, 1},
     {"redist.to_local", RD_NODE_REGION, rd_region_port_rule, 0},

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <limits.h>
 
+#include "dialect/routed.h"
 #include "ir/call.h"
 #include "ir/generic.h"
 #include "ir/layouts.h"
@@ -192,6 +193,16 @@ static void tie_sort(rd_sizes *sizes, MlirOperation op) {
   }
 }
 
+static void tie_lookup(rd_sizes *sizes, MlirOperation op) {
+  rd_indexing lookup = rd_indexing_of(sizes->ir, op);
+  for (int d = 0; d < lookup.dimensions.count; d++)
+    if (lookup.dimensions.items[d] >= 0)
+      unite_dims(sizes, op, lookup.table, d, lookup.values, (int)lookup.dimensions.items[d]);
+  for (int d = 0; d < lookup.index_dimensions.count; d++)
+    unite_dims(sizes, op, lookup.indices.items[0], d, lookup.values,
+               (int)lookup.index_dimensions.items[d]);
+}
+
 static void tie_fft(rd_sizes *sizes, MlirOperation op) {
   MlirValue input = rd_operand(op, 0), result = rd_result(op, 0);
   bool same_length = mlirTypeEqual(mlirValueGetType(input), mlirValueGetType(result));
@@ -304,16 +315,30 @@ static const struct {
   const char *name;
   void (*tie)(rd_sizes *, MlirOperation);
 } ties[] = {
-    {"redist.call", tie_call},         {"redist.to_local", tie_blocks},
-    {"redist.to_global", tie_blocks},  {"redist.collective", tie_blocks},
-    {"linalg.generic", tie_generic},   {"tensor.empty", tie_empty},
-    {"tensor.cast", tie_same},         {"redist.annotate", tie_same},
-    {"redist.update_halo", tie_same},  {"redist.barrier", tie_same},
-    {"redist.insert", tie_same},       {"redist.shift", tie_same},
-    {"redist.index_update", tie_same}, {"redist.sort", tie_sort},
-    {"redist.fft", tie_fft},           {"redist.extend", tie_extend},
-    {"redist.reshape", tie_reshape},   {"scf.for", tie_for},
-    {"scf.while", tie_while},          {"scf.if", tie_if},
+    {"redist.call", tie_call},
+    {"redist.to_local", tie_blocks},
+    {"redist.to_global", tie_blocks},
+    {"redist.collective", tie_blocks},
+    {"linalg.generic", tie_generic},
+    {"tensor.empty", tie_empty},
+    {"tensor.cast", tie_same},
+    {"redist.annotate", tie_same},
+    {"redist.update_halo", tie_same},
+    {"redist.barrier", tie_same},
+    {"redist.insert", tie_same},
+    {"redist.shift", tie_same},
+    {"redist.index_update", tie_same},
+    {"redist.sort", tie_sort},
+    {"redist.fft", tie_fft},
+    {"redist.extend", tie_extend},
+    {"redist.reshape", tie_reshape},
+    {"scf.for", tie_for},
+    {"redist.routed_sort", tie_sort},
+    {"redist.routed_lookup", tie_lookup},
+    {"redist.routed_update", tie_same},
+    {"redist.routed_search", tie_same},
+    {"scf.while", tie_while},
+    {"scf.if", tie_if},
 };
 
 static void bind_ports(rd_sizes *sizes, MlirOperation function, rd_port port, rd_values values) {

@@ -27,7 +27,7 @@ EMBEDDED = {"support/checked.h", "support/access.h", "support/tables.h", "layout
             "layout/runs.h", "layout/shift_group.h",
             "redist/export.h", "redist/layout.h", "redist/element.h",
             "redist/step.h", "runtime/base/api.h", "runtime/steps/calls.h",
-            "kernels/product/product.h"}
+            "kernels/product/product.h", "runtime/routed/room.h"}
 PASTED = {"runtime", "kernels", "runner"}
 WITHOUT_MLIR = {"support", "layout", "plan", "move", "lowered"} | PASTED
 

@@ -149,7 +149,10 @@ static int rt_messages_take(rt_pool *pool, rt_transfer *transfer) {
 
 static void rt_lane_take_link(rt_messages *messages, rt_lane *lane, rt_side side) {
   const rt_links *links = &messages->links[side];
-  lane->link = messages->next[side] < links->count ? links->items[messages->next[side]++] : NULL;
+  int *next = &messages->next[side];
+  while (*next < links->count && links->items[*next]->region.cells == 0)
+    ++*next;
+  lane->link = *next < links->count ? links->items[(*next)++] : NULL;
   lane->posted = lane->completed = 0;
   messages->carrier.open += lane->link != NULL;
 }

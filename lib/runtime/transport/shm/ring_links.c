@@ -76,7 +76,7 @@ static int rt_join_stream(rt_pool *pool, const rt_transfer *transfer, rt_stream 
   int64_t bytes = link->region.cells * link->region.element_size;
   link->chunk = stream->ring->capacity / rt_link_cell_bytes(link);
   entry->link = link;
-  entry->lends = !link->next_array && bytes >= RT_LEAST_LENT_BYTES &&
+  entry->lends = !link->next_array && !link->varies && bytes >= RT_LEAST_LENT_BYTES &&
                  (bytes <= RT_CACHED_BYTES || rt_link_mean_run(link, RT_FROM) >= RT_LEAST_LENT_RUN);
   if (rt_link_may_stream(link, rd_min(link->chunk, link->region.cells)))
     rt_transfer_admit(transfer, &entry->contest, RT_WAY_STREAMED);
@@ -110,10 +110,10 @@ static int rt_rings_begin(rt_carrier *carrier) {
   carrier->open = 0;
   for (rt_side side = RT_FROM; side <= RT_TO; side++)
     for (rt_stream *stream = rings->streams[side]; stream; stream = stream->next) {
-      stream->current = stream->first;
+      stream->current = stream->first->link->region.cells > 0 ? stream->first : NULL;
       stream->is_handed_over = false;
       stream->spill_offset = 0;
-      carrier->open++;
+      carrier->open += stream->current != NULL;
     }
   carrier->transfer->has_pacemaker = rings->streams[RT_TO] != NULL;
   return RT_OK;
