@@ -2,6 +2,7 @@
 #include "schedule/verify.h"
 
 #include "dialect/dialect.h"
+#include "schedule/form/inserts.h"
 #include "schedule/form/loads.h"
 #include "schedule/form/loops.h"
 #include "schedule/form/ops.h"
@@ -75,6 +76,8 @@ static void check_op(rd_ir *ir, MlirOperation op, rd_map *depths) {
       (mlirValueIsABlockArgument(rd_operand(op, 0)) ||
        !rd_has_attribute(rd_producer(rd_operand(op, 0)), RD_CHANNEL)))
     rd_op_error(ir, op, "redist.wait needs the result of a step with " RD_CHANNEL);
+  if (rd_inserts_by_kernel(ir, op))
+    deepen(ir, depths, rd_operand(op, 1), 0);
   if (storage == RD_COMPUTES)
     check_generic(ir, op, depths);
   else if (rd_has_attribute(op, RD_FUSED))

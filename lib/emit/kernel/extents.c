@@ -61,22 +61,40 @@ const char *rd_tile_stride(rd_scope *scope, const rd_tile *tile, int dim) {
   return rd_join(arena, factors, " * ");
 }
 
-/* C would work such an expression out as an int. */
-static bool is_number(const char *text) {
-  return text[strspn(text, "0123456789+-* ()")] == '\0';
-}
-
-const char *rd_tile_offset(rd_scope *scope, const rd_tile *tile, const char *const *subscripts) {
+/* Constants are multiplied here, since C would work them out as an int. */
+static rd_strings offset_terms(rd_scope *scope, const rd_tile *tile, const rd_index *subscripts) {
   redist_arena *arena = scope->module->arena;
   rd_strings terms = {0};
-  for (int d = 0; d < tile->shape.count; d++) {
-    if (strcmp(subscripts[d], "0") == 0)
-      continue;
-    const char *stride = rd_tile_stride(scope, tile, d);
-    const char *widen = is_number(subscripts[d]) ? "(int64_t)" : "";
-    RD_PUSH(arena, &terms,
-            strcmp(stride, "1") == 0 ? subscripts[d]
-                                     : rd_format(arena, "%s%s * %s", widen, subscripts[d], stride));
+  uint64_t stride = 1, constant = 0;
+  int known_from = tile->shape.count - 1; /* The dimensions from here have constant strides. */
+  while (known_from > 0 && tile->shape.items[known_from] >= 0)
+    known_from--;
+  for (int d = tile->shape.count - 1; d >= known_from && d >= 0; d--) {
+    constant += subscripts[d].variable ? 0 : (uint64_t)subscripts[d].offset * stride;
+    stride *= (uint64_t)tile->shape.items[d];
   }
-  return terms.count ? rd_join(arena, terms, " + ") : "0";
+  for (int d = 0; d < tile->shape.count; d++) {
+    const char *index = rd_index_text(arena, subscripts[d]);
+    if (subscripts[d].variable || (subscripts[d].offset != 0 && d < known_from))
+      RD_PUSH(arena, &terms,
+              d + 1 == tile->shape.count
+                  ? index
+                  : rd_format(arena, "%s * %s", index, rd_tile_stride(scope, tile, d)));
+  }
+  if (constant != 0)
+    RD_PUSH(arena, &terms, rd_integer_literal(arena, (int64_t)constant));
+  return terms;
+}
+
+const char *rd_tile_offset(rd_scope *scope, const rd_tile *tile, const rd_index *subscripts) {
+  rd_strings terms = offset_terms(scope, tile, subscripts);
+  return terms.count ? rd_join(scope->module->arena, terms, " + ") : "0";
+}
+
+const char *rd_tile_address(rd_scope *run, const rd_tile *tile, const rd_index *subscripts) {
+  redist_arena *arena = run->module->arena;
+  rd_strings terms = offset_terms(run, tile, subscripts);
+  return terms.count
+             ? rd_format(arena, "%s + (%s)", tile->buffer->name, rd_join(arena, terms, " + "))
+             : tile->buffer->name;
 }

@@ -15,6 +15,8 @@ const char *rd_tile_stride(rd_scope *scope, const rd_tile *tile, int dim);
 const char *rd_tile_number(rd_scope *scope, int layout_index, const char *kind, int dim);
 /* `tiles[index]`, the rt_tile of a layout on this rank. */
 const char *rd_tile_state(rd_scope *scope, int layout_index);
-const char *rd_tile_offset(rd_scope *scope, const rd_tile *tile, const char *const *subscripts);
+const char *rd_tile_offset(rd_scope *scope, const rd_tile *tile, const rd_index *subscripts);
+/* A pointer to that cell, in f_run. */
+const char *rd_tile_address(rd_scope *run, const rd_tile *tile, const rd_index *subscripts);
 
 #endif

@@ -55,7 +55,8 @@ void rd_emit_local_index(rd_scope *scope, MlirOperation op) {
 }
 
 void rd_emit_loop_index(rd_scope *scope, MlirOperation op) {
-  rd_bind(scope, rd_result(op, 0), scope->loops[rd_integer_of(rd_attribute(op, "dim"), 0)]);
+  rd_index index = scope->loops[rd_integer_of(rd_attribute(op, "dim"), 0)];
+  rd_bind(scope, rd_result(op, 0), rd_index_text(scope->module->arena, index));
 }
 
 void rd_emit_size(rd_scope *scope, MlirOperation op) {
@@ -83,10 +84,16 @@ void rd_emit_dim(rd_scope *scope, MlirOperation op) {
     rd_op_error(scope->module->ir, op, "tensor.dim needs a constant dimension that the tile has");
 }
 
+/* The cell that the operands after the first name. */
+static const rd_index *named_cell(rd_scope *scope, MlirOperation op, const rd_tile *tile) {
+  rd_index *cell = RD_NEW(scope->module->arena, rd_index, tile->shape.count);
+  for (int d = 0; d < tile->shape.count; d++)
+    if (!rd_constant_integer(rd_operand(op, 1 + d), &cell[d].offset))
+      cell[d].variable = rd_scalar(scope, rd_operand(op, 1 + d));
+  return cell;
+}
+
 void rd_emit_extract(rd_scope *scope, MlirOperation op) {
   const rd_tile *tile = rd_tile_of(scope->function, rd_operand(op, 0));
-  const char **subscripts = RD_NEW(scope->module->arena, const char *, tile->shape.count);
-  for (int d = 0; d < tile->shape.count; d++)
-    subscripts[d] = rd_scalar(scope, rd_operand(op, 1 + d));
-  rd_bind(scope, rd_result(op, 0), rd_tile_element(scope, tile, subscripts));
+  rd_bind(scope, rd_result(op, 0), rd_tile_element(scope, tile, named_cell(scope, op, tile)));
 }

@@ -7,8 +7,9 @@
 #include "schedule/form/generics.h"
 #include "schedule/memory/ports.h"
 
-/* From this many points on, a kernel is worth the compile time of RT_LARGE_KERNEL. */
-enum { LARGE_KERNEL = 1 << 14, MOST_SOURCES = 4 };
+/* From this many points in a call of the function, a kernel is worth the compile time of
+ * RT_LARGE_KERNEL. */
+enum { LARGE_KERNEL = 1 << 14, POINTS_OF_A_VECTOR = 16, GUESSED_RUNS = 256, MOST_SOURCES = 4 };
 
 static void note_source(rd_kernel *kernel, MlirOperation op) {
   if (kernel->sources.count < MOST_SOURCES)
@@ -43,7 +44,7 @@ const char *rd_kernel_output(rd_kernel *kernel, const rd_tile *tile) {
                           (rd_parameter){type, name, tile->buffer->name, tile->buffer, true});
 }
 
-static const char *load(rd_scope *scope, const rd_tile *tile, const char *const *subscripts) {
+static const char *load(rd_scope *scope, const rd_tile *tile, const rd_index *subscripts) {
   rd_module *module = scope->module;
   const char *offset = rd_tile_offset(scope, tile, subscripts), *name = tile->buffer->name;
   if (scope->kernel) {
@@ -55,9 +56,8 @@ static const char *load(rd_scope *scope, const rd_tile *tile, const char *const 
   return rd_define(scope, tile->element, rd_from_memory(module, tile->element, cell));
 }
 
-const char **rd_subscripts_in(rd_scope *scope, MlirOperation op, const rd_generic *generic,
-                              const rd_access *access, const rd_tile *tile,
-                              const char *const *loops) {
+rd_index *rd_subscripts_in(rd_scope *scope, MlirOperation op, const rd_generic *generic,
+                           const rd_access *access, const rd_tile *tile, const rd_index *loops) {
   int count = generic->loop_count;
   return rd_subscripts_at(scope->module->arena, access, count,
                           rd_loops_in(scope, op, count, loops, tile));
@@ -65,7 +65,7 @@ const char **rd_subscripts_in(rd_scope *scope, MlirOperation op, const rd_generi
 
 /* A scope for the body of a generic at one point, with the arguments that it uses bound. */
 static rd_scope enter_body(rd_scope *scope, MlirOperation op, const rd_generic *generic,
-                           const char *const *loops, int bound) {
+                           const rd_index *loops, int bound) {
   rd_scope body = rd_inner_scope(scope);
   body.shares_block = true;
   body.loops = rd_loops_in(scope, op, generic->loop_count, loops, NULL);
@@ -74,7 +74,7 @@ static rd_scope enter_body(rd_scope *scope, MlirOperation op, const rd_generic *
       continue;
     const rd_access *access = &generic->accesses[i];
     const rd_tile *tile = rd_tile_of(scope->function, access->value);
-    const char **at = rd_subscripts_in(scope, op, generic, access, tile, loops);
+    const rd_index *at = rd_subscripts_in(scope, op, generic, access, tile, loops);
     rd_bind(&body, mlirBlockGetArgument(rd_body(op, 0), i),
             tile ? rd_tile_element(scope, tile, at) : rd_scalar(scope, access->value));
   }
@@ -90,24 +90,24 @@ static const char **yield_values(rd_scope *body, MlirOperation op) {
 }
 
 /* Sets the indices of the loops that reduce to their nth point. False if there are not so many. */
-static bool find_term(redist_arena *arena, const rd_generic *generic, int64_t n,
-                      const char **loops) {
+static bool find_term(const rd_generic *generic, int64_t n, rd_index *loops) {
   for (int loop = generic->loop_count - 1; loop >= 0; loop--)
     if (generic->reduces[loop]) {
-      loops[loop] = rd_integer_literal(arena, n % rd_loop_size(generic, loop));
+      loops[loop].offset = n % rd_loop_size(generic, loop);
       n /= rd_loop_size(generic, loop);
     }
   return n == 0;
 }
 
 /* A map has one term, and a reduction that is fused a few. */
-static const char *compute(rd_scope *scope, const rd_tile *tile, const char *const *subscripts) {
+static const char *compute(rd_scope *scope, const rd_tile *tile, const rd_index *subscripts) {
   redist_arena *arena = scope->module->arena;
   MlirOperation op = rd_producer(tile->value);
   rd_generic generic = rd_generic_read(scope->module->ir, op);
-  const char **loops = rd_loops_at(arena, &generic, subscripts), *total = NULL;
+  rd_index *loops = rd_loops_at(arena, &generic, subscripts);
+  const char *total = NULL;
   note_source(scope->kernel, op);
-  for (int64_t n = 0; find_term(arena, &generic, n, loops); n++) {
+  for (int64_t n = 0; find_term(&generic, n, loops); n++) {
     rd_scope body = enter_body(scope, op, &generic, loops, generic.input_count + !total);
     if (total)
       rd_bind(&body, mlirBlockGetArgument(rd_body(op, 0), generic.input_count), total);
@@ -116,13 +116,13 @@ static const char *compute(rd_scope *scope, const rd_tile *tile, const char *con
   return total;
 }
 
-const char *rd_tile_element(rd_scope *scope, const rd_tile *tile, const char *const *subscripts) {
+const char *rd_tile_element(rd_scope *scope, const rd_tile *tile, const rd_index *subscripts) {
   if (!scope->kernel)
     return load(scope, tile, subscripts);
   rd_text key = {.arena = scope->module->arena};
   rd_text_append(&key, (const char *)&tile, sizeof tile);
   for (int d = 0; d < tile->shape.count; d++)
-    rd_text_printf(&key, ",%s", subscripts[d]);
+    rd_text_printf(&key, ",%s", rd_index_text(key.arena, subscripts[d]));
   const char *value = NULL;
   for (const rd_scope *owner = scope; owner && !value; owner = owner->outer)
     value = rd_map_get_bytes(&owner->cells, key.data, key.length);
@@ -135,7 +135,7 @@ const char *rd_tile_element(rd_scope *scope, const rd_tile *tile, const char *co
   return value;
 }
 
-const char **rd_kernel_body(rd_scope *scope, const char *const *loops, const char *const *outs) {
+const char **rd_kernel_body(rd_scope *scope, const rd_index *loops, const char *const *outs) {
   MlirOperation op = scope->kernel->op;
   const rd_generic *generic = &scope->kernel->generic;
   rd_scope body = enter_body(scope, op, generic, loops,
@@ -155,7 +155,8 @@ static bool is_large(const rd_kernel *kernel) {
     for (int d = 0; d < updates->shape.count; d++)
       points *= (double)rd_typical_extent(ir, updates->value, d);
   }
-  return points >= LARGE_KERNEL;
+  double runs = kernel->function->runs < 0 ? GUESSED_RUNS : (double)kernel->function->runs;
+  return points >= POINTS_OF_A_VECTOR && points * runs >= LARGE_KERNEL;
 }
 
 /* The output that is written over what the parameter reads, or NULL. */

@@ -2,8 +2,8 @@
 #ifndef RD_EMIT_SCOPE_H
 #define RD_EMIT_SCOPE_H
 
+#include "emit/kernel/subscripts.h"
 #include "emit/state/function.h"
-#include "ir/generic.h"
 
 typedef struct rd_kernel rd_kernel;
 
@@ -13,10 +13,10 @@ struct rd_scope {
   rd_kernel *kernel; /* NULL outside one. */
   rd_code *code;
   struct rd_scope *outer;
-  rd_map values;     /* The C for each scalar: a name or a literal. */
-  rd_map cells;      /* Elements already loaded or computed, by tile and index. */
-  bool shares_block; /* Its statements are in the C block of `outer`, which keeps its cells. */
-  const char *const *loops; /* In the body of a linalg.generic, the index of each loop. */
+  rd_map values;         /* The C for each scalar: a name or a literal. */
+  rd_map cells;          /* Elements already loaded or computed, by tile and index. */
+  bool shares_block;     /* Its statements are in the C block of `outer`, which keeps its cells. */
+  const rd_index *loops; /* In the body of a linalg.generic, the index of each loop. */
 };
 
 typedef struct {

@@ -17,16 +17,17 @@ const char *rd_strip_rows(rd_scope *scope, const rd_strips *strips) {
                           : rd_integer_literal(scope->module->arena, strips->rows);
 }
 
-const char **rd_loops_in(rd_scope *scope, MlirOperation op, int loop_count,
-                         const char *const *loops, const rd_tile *tile) {
+rd_index *rd_loops_in(rd_scope *scope, MlirOperation op, int loop_count, const rd_index *loops,
+                      const rd_tile *tile) {
   redist_arena *arena = scope->module->arena;
-  const char **indices = RD_COPY(arena, const char *, loops, loop_count);
+  rd_index *indices = RD_COPY(arena, rd_index, loops, loop_count);
   rd_stripping cuts = rd_stripping_of(scope->function->schedule, op);
   for (int level = 0; level < cuts.depth; level++) {
     int loop = cuts.along[level];
-    if (loop >= 0 && !(tile && rd_is_strip_of(tile, cuts.strips[level])))
-      indices[loop] =
-          rd_format(arena, "(%s + %s)", rd_strip_start(scope, cuts.strips[level]), loops[loop]);
+    if (loop < 0 || (tile && rd_is_strip_of(tile, cuts.strips[level])))
+      continue;
+    const char *start = rd_strip_start(scope, cuts.strips[level]), *own = loops[loop].variable;
+    indices[loop].variable = own ? rd_format(arena, "(%s + %s)", start, own) : start;
   }
   return indices;
 }

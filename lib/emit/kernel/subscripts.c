@@ -1,37 +1,47 @@
-/* Indexing maps as C expressions. */
+/* Indices as C expressions. */
 #include "emit/kernel/subscripts.h"
-
-#include <string.h>
 
 #include "emit/text/code.h"
 
-static const char *linear_at(redist_arena *arena, const rd_subscript *subscript, int loop_count,
-                             const char *const *loops) {
-  rd_text text = {.arena = arena};
-  int terms = 0;
-  bool bare = true;
+const char *rd_index_text(redist_arena *arena, rd_index index) {
+  if (index.variable && index.offset == 0)
+    return index.variable;
+  if (!index.variable)
+    return rd_format(arena, index.offset < 0 ? "(%s)" : "%s",
+                     rd_integer_literal(arena, index.offset));
+  bool subtracts = index.offset < 0 && index.offset != INT64_MIN;
+  return rd_format(arena, "(%s %c %s)", index.variable, subtracts ? '-' : '+',
+                   rd_integer_literal(arena, subtracts ? -index.offset : index.offset));
+}
+
+/* An offset that wraps is in a loop that never runs. */
+static rd_index linear_at(redist_arena *arena, const rd_subscript *subscript, int loop_count,
+                          const rd_index *loops) {
+  rd_strings terms = {0};
+  uint64_t offset = (uint64_t)subscript->offset;
+  bool scaled = false;
   for (int loop = 0; loop < loop_count; loop++) {
     int64_t stride = subscript->strides[loop];
-    if (stride == 0 || strcmp(loops[loop], "0") == 0)
+    offset += (uint64_t)stride * (uint64_t)loops[loop].offset;
+    if (stride == 0 || !loops[loop].variable)
       continue;
-    rd_text_printf(&text, "%s%s", terms++ ? " + " : "", loops[loop]);
-    if (stride != 1)
-      rd_text_printf(&text, " * %s", rd_integer_literal(arena, stride));
-    bare = bare && stride == 1;
+    scaled = scaled || stride != 1;
+    RD_PUSH(arena, &terms,
+            stride == 1 ? loops[loop].variable
+                        : rd_format(arena, "%s * %s", loops[loop].variable,
+                                    rd_integer_literal(arena, stride)));
   }
-  const char *offset = rd_integer_literal(arena, subscript->offset);
-  if (terms == 0)
-    return offset;
-  if (subscript->offset)
-    rd_text_printf(&text, " %c %s", *offset == '-' ? '-' : '+', offset + (*offset == '-'));
-  bare = bare && terms == 1 && subscript->offset == 0;
-  return rd_format(arena, bare ? "%s" : "(%s)", rd_text_string(&text));
+  const char *sum = terms.count ? rd_join(arena, terms, " + ") : NULL;
+  return (rd_index){scaled || terms.count > 1 ? rd_format(arena, "(%s)", sum) : sum,
+                    (int64_t)offset};
 }
 
 static const char *expression_at(redist_arena *arena, MlirAffineExpr expression,
-                                 const char *const *loops) {
-  if (mlirAffineExprIsADim(expression))
-    return loops[mlirAffineDimExprGetPosition(expression)];
+                                 const rd_index *loops) {
+  if (mlirAffineExprIsADim(expression)) {
+    rd_index index = loops[mlirAffineDimExprGetPosition(expression)];
+    return rd_format(arena, index.variable ? "%s" : "(int64_t)%s", rd_index_text(arena, index));
+  }
   if (mlirAffineExprIsAConstant(expression))
     return rd_integer_literal(arena, mlirAffineConstantExprGetValue(expression));
   const char *left = expression_at(arena, mlirAffineBinaryOpExprGetLHS(expression), loops);
@@ -45,30 +55,28 @@ static const char *expression_at(redist_arena *arena, MlirAffineExpr expression,
   return rd_format(arena, "%s(%s, %s)", function, left, right);
 }
 
-const char **rd_subscripts_at(redist_arena *arena, const rd_access *access, int loop_count,
-                              const char *const *loops) {
-  const char **indices = RD_NEW(arena, const char *, access->dim_count);
+rd_index *rd_subscripts_at(redist_arena *arena, const rd_access *access, int loop_count,
+                           const rd_index *loops) {
+  rd_index *indices = RD_NEW(arena, rd_index, access->dim_count);
   for (int d = 0; d < access->dim_count; d++) {
     const rd_subscript *subscript = &access->subscripts[d];
-    indices[d] = subscript->linear ? linear_at(arena, subscript, loop_count, loops)
-                                   : expression_at(arena, subscript->expression, loops);
+    indices[d] = subscript->linear
+                     ? linear_at(arena, subscript, loop_count, loops)
+                     : (rd_index){expression_at(arena, subscript->expression, loops), 0};
   }
   return indices;
 }
 
-const char **rd_loop_names(redist_arena *arena, int loop_count) {
-  const char **names = RD_NEW(arena, const char *, loop_count);
+rd_index *rd_loop_names(redist_arena *arena, int loop_count) {
+  rd_index *names = RD_NEW(arena, rd_index, loop_count);
   for (int loop = 0; loop < loop_count; loop++)
-    names[loop] = rd_format(arena, "i%d", loop);
+    names[loop].variable = rd_format(arena, "i%d", loop);
   return names;
 }
 
-const char **rd_loops_at(redist_arena *arena, const rd_generic *generic,
-                         const char *const *subscripts) {
+rd_index *rd_loops_at(redist_arena *arena, const rd_generic *generic, const rd_index *subscripts) {
   const rd_access *output = &generic->accesses[generic->input_count];
-  const char **loops = RD_NEW(arena, const char *, generic->loop_count);
-  for (int loop = 0; loop < generic->loop_count; loop++)
-    loops[loop] = "0";
+  rd_index *loops = RD_NEW(arena, rd_index, generic->loop_count);
   for (int d = 0; d < output->dim_count; d++)
     if (output->subscripts[d].loop >= 0)
       loops[output->subscripts[d].loop] = subscripts[d];

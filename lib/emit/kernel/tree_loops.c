@@ -18,6 +18,10 @@ static int loop_of_dim(const rd_tree *tree, int dim) {
   return tree->form.output->subscripts[dim].loop;
 }
 
+static const char **name_of_dim(const rd_tree *tree, int dim) {
+  return &tree->loops[loop_of_dim(tree, dim)].variable;
+}
+
 static const char *result_extent(const rd_tree *tree, int dim) {
   return rd_tile_extent(&tree->kernel->scope, tree->form.result, dim);
 }
@@ -31,7 +35,7 @@ static void write_unrolled(const rd_tree *tree) {
   int depth = code_of(tree)->depth;
   for (int d = 0; d <= tree->form.line_dim; d++)
     if (loop_of_dim(tree, d) >= 0)
-      rd_open_loop(code_of(tree), tree->loops[loop_of_dim(tree, d)], result_extent(tree, d));
+      rd_open_loop(code_of(tree), *name_of_dim(tree, d), result_extent(tree, d));
   rd_tree_write_node(tree, rd_format(tree->function->arena, "const %s root", tree->type), "0",
                      (int)rd_loop_size(&tree->form.generic, tree->form.loop), NULL);
   rd_tree_write_result(tree, "root");
@@ -44,7 +48,7 @@ static void write_indices(const rd_tree *tree, const char *type, int dim_count,
   for (int d = dim_count - 1; d >= 0; d--) {
     if (loop_of_dim(tree, d) < 0)
       continue;
-    const char *index = tree->loops[loop_of_dim(tree, d)], *extent = result_extent(tree, d);
+    const char *index = *name_of_dim(tree, d), *extent = result_extent(tree, d);
     if (d > 0)
       rd_line(code_of(tree), "%s%s = %s %% %s;", type, index, position, extent);
     else
@@ -134,7 +138,7 @@ static void write_across(rd_tree *tree) {
   const char *line = result_extent(tree, tree->form.line_dim);
   int64_t length = tree->form.result->shape.items[tree->form.line_dim];
   bool is_short = length > 0 && length <= SHORT_LINE && tree->function->schedule->memory_limit < 0;
-  tree->loops[loop_of_dim(tree, tree->form.line_dim)] = "(first_column + column)";
+  *name_of_dim(tree, tree->form.line_dim) = "(first_column + column)";
   tree->streams = rd_tree_streams(tree);
   rd_line(code, "const int64_t first_line = batch.result / %s, first_column = batch.result %% %s;",
           line, line);
@@ -221,8 +225,7 @@ static void write_nodes_in_lanes(const rd_tree *tree, int size) {
 /* Moves a lane's indices to its next result, dividing only where a line starts. */
 static void write_step(const rd_tree *tree, const char *position) {
   if (tree->form.line_dim > 0)
-    rd_open(code_of(tree), "if (step == 0 || ++%s == %s)",
-            tree->loops[loop_of_dim(tree, tree->form.line_dim)],
+    rd_open(code_of(tree), "if (step == 0 || ++%s == %s)", *name_of_dim(tree, tree->form.line_dim),
             result_extent(tree, tree->form.line_dim));
   write_indices(tree, "", tree->form.line_dim + 1, position);
   close_blocks(tree, tree->form.line_dim > 0);
@@ -234,8 +237,9 @@ static void write_in_lanes(const rd_tree *tree) {
     int loop = loop_of_dim(tree, d);
     if (loop < 0)
       continue;
-    rd_line(code, "int64_t %s[RT_TREE_LANES] = {0};", tree->loops[loop]);
-    tree->loops[loop] = rd_format(tree->function->arena, "%s[lane]", tree->loops[loop]);
+    rd_line(code, "int64_t %s[RT_TREE_LANES] = {0};", tree->loops[loop].variable);
+    tree->loops[loop].variable =
+        rd_format(tree->function->arena, "%s[lane]", tree->loops[loop].variable);
   }
   open_boxes(tree);
   rd_open_loop(code, "step", "box.count");
@@ -257,10 +261,10 @@ static void write_in_lanes(const rd_tree *tree) {
 void rd_tree_write_loops(rd_tree *tree) {
   rd_code *code = code_of(tree);
   tree->loops = rd_loop_names(tree->function->arena, tree->form.generic.loop_count);
-  tree->loops[tree->form.loop] = "index";
+  tree->loops[tree->form.loop].variable = "index";
   for (int d = tree->form.line_dim + 1; d < tree->form.output->dim_count; d++)
     if (loop_of_dim(tree, d) >= 0)
-      tree->loops[loop_of_dim(tree, d)] = "0";
+      *name_of_dim(tree, d) = NULL;
   if (tree->form.walk == RD_TREE_UNROLLED) {
     write_unrolled(tree);
     return;

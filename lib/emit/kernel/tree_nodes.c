@@ -15,7 +15,7 @@ const char *rd_tree_combine(const rd_tree *tree, rd_scope *scope, const char *le
   return rd_scalar(&inner, rd_result(tree->form.combine, 0));
 }
 
-static const char **subscripts_of(const rd_tree *tree, const rd_access *access) {
+static const rd_index *subscripts_of(const rd_tree *tree, const rd_access *access) {
   return rd_subscripts_at(tree->function->arena, access, tree->form.generic.loop_count,
                           tree->loops);
 }
@@ -88,11 +88,11 @@ rd_strings rd_tree_streams(const rd_tree *tree) {
   rd_strings streams = {0};
   for (int i = 0; i < tree->form.streams.count; i++) {
     const rd_load *load = &tree->form.streams.items[i];
-    const char **at = RD_NEW(arena, const char *, load->tile->shape.count);
+    rd_index *at = RD_NEW(arena, rd_index, load->tile->shape.count);
     for (int d = 0; d < load->tile->shape.count; d++)
       at[d] = mlirAffineExprIsADim(load->cell[d])
                   ? tree->loops[mlirAffineDimExprGetPosition(load->cell[d])]
-                  : "0";
+                  : (rd_index){0};
     RD_PUSH(arena, &streams,
             rd_format(arena, "%s, %s", load->tile->buffer->name,
                       rd_tile_offset(&tree->kernel->scope, load->tile, at)));

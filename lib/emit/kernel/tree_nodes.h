@@ -15,7 +15,7 @@ typedef struct {
 
   rd_kernel *kernel;
   rd_strings streams; /* Across, from rd_tree_streams. */
-  const char **loops; /* The index of each loop where statements are now written. */
+  rd_index *loops;    /* The index of each loop where statements are now written. */
 } rd_tree;
 
 /* Writes the op that combines two values, and gives its result. */

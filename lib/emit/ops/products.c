@@ -1,6 +1,5 @@
 /* A linalg.generic with redist.product becomes a call of rt_multiply. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "emit/kernel/kernel.h"
 #include "emit/ops/ops.h"
@@ -34,17 +33,11 @@ static const char *stride_of(const product *self, int operand, int loop) {
 }
 
 static const char *first_cell(const product *self, int operand) {
-  redist_arena *arena = self->run->module->arena;
   const rd_tile *tile = tile_at(self, operand);
-  const char **zeros = RD_NEW(arena, const char *, self->generic.loop_count);
-  for (int loop = 0; loop < self->generic.loop_count; loop++)
-    zeros[loop] = "0";
-  const char *offset =
-      rd_tile_offset(self->run, tile,
-                     rd_subscripts_in(self->run, self->op, &self->generic,
-                                      &self->generic.accesses[operand], tile, zeros));
-  return strcmp(offset, "0") == 0 ? tile->buffer->name
-                                  : rd_format(arena, "%s + %s", tile->buffer->name, offset);
+  const rd_index *zeros = RD_NEW(self->run->module->arena, rd_index, self->generic.loop_count);
+  return rd_tile_address(self->run, tile,
+                         rd_subscripts_in(self->run, self->op, &self->generic,
+                                          &self->generic.accesses[operand], tile, zeros));
 }
 
 static const char *factor_of(const product *self, int operand) {

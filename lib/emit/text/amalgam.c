@@ -85,6 +85,26 @@ static bool paste_header(amalgam *state, const char *header) {
   return true;
 }
 
+static const char if_gcc_optimises[] = "#if defined(__OPTIMIZE__) && !defined(__clang__)\n";
+
+/* Whether the file's code runs for each cell or each message. */
+static bool is_hot(const rd_embedded_file *file) {
+  static const char *const starts[] = {"lib/kernels/",
+                                       "lib/layout/layout.c",
+                                       "lib/runtime/copy/copy",
+                                       "lib/runtime/engine/combine",
+                                       "lib/runtime/engine/fold",
+                                       "lib/runtime/engine/request",
+                                       "lib/runtime/routed/",
+                                       "lib/runtime/transport/link",
+                                       "lib/runtime/transport/transfer",
+                                       "lib/runtime/transport/shm/ring"};
+  for (size_t i = 0; i < RD_COUNT(starts); i++)
+    if (starts_with(file->path, starts[i]))
+      return true;
+  return false;
+}
+
 void rd_paste_runtime(rd_text *text, rd_strings headers, const char *pasted) {
   redist_arena *arena = text->arena;
   amalgam state = {.arena = arena, .seen = {.arena = arena}, .headers = {.arena = arena}};
@@ -92,9 +112,16 @@ void rd_paste_runtime(rd_text *text, rd_strings headers, const char *pasted) {
   for (int i = 0; i < headers.count; i++)
     paste_header(&state, headers.items[i]);
   rd_text sources = {.arena = arena};
+  rd_text cold = {.arena = arena};
   for (int i = 0; i < state.sources.count; i++)
-    rd_text_put(&sources, resolve_includes(&state, state.sources.items[i]));
+    rd_text_put(is_hot(state.sources.items[i]) ? &sources : &cold,
+                resolve_includes(&state, state.sources.items[i]));
   rd_text_put(text, rd_text_string(&state.headers));
+  rd_text_printf(text,
+                 "\n/* This code sets things up, and optimising it fully would only take time. */\n"
+                 "%s#pragma GCC push_options\n#pragma GCC optimize(\"O1\")\n#endif\n"
+                 "%s\n%s#pragma GCC pop_options\n#endif\n",
+                 if_gcc_optimises, rd_text_string(&cold), if_gcc_optimises);
   rd_text_put(text, rd_text_string(&sources));
 }
 

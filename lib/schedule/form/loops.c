@@ -120,8 +120,12 @@ bool rd_check_loop_order(rd_ir *ir, MlirOperation op, const rd_generic *generic)
   int64_t lanes = rd_integer_of(rd_attribute(op, RD_LANES), 0);
   if (has_lanes && (lanes < 2 || lanes > MOST_LANES || (lanes & (lanes - 1))))
     return rd_op_error(ir, op, RD_LANES " must be a power of two from 2 to %d", MOST_LANES);
-  if (has_lanes &&
-      (freedom != RD_ANY_ORDER_IN_LANES || order.reduced.count == 0 || order.interleaved))
-    return rd_op_error(ir, op, RD_LANES " needs an associative reduction of floats, innermost");
+  if (has_lanes && !order.interleaved &&
+      (freedom != RD_ANY_ORDER_IN_LANES || order.reduced.count == 0))
+    return rd_op_error(ir, op,
+                       RD_LANES " needs an associative reduction of floats innermost, or a loop of "
+                                "the output inside one that reduces");
+  if (has_lanes && order.interleaved && generic->reduces[order.all.items[order.all.count - 1]])
+    return rd_op_error(ir, op, RD_LANES " cannot run along a reduction that is interleaved");
   return true;
 }

@@ -6,6 +6,7 @@
 #include "ir/layouts.h"
 #include "layout/compare.h"
 #include "schedule/form/generics.h"
+#include "schedule/form/inserts.h"
 #include "support/checked.h"
 
 enum { TREE_BYTES = 2 << 20, LIMITED_TREE_BYTES = 32 << 10 };
@@ -84,6 +85,8 @@ const rd_use *rd_uses_of(rd_ir *ir, MlirOperation op) {
   if (storage != RD_COMPUTES) {
     for (int i = 0; i < count; i++)
       uses[i] = storage == RD_MEASURES ? RD_USE_SHAPE : RD_USE_MEMORY;
+    if (rd_inserts_by_kernel(ir, op))
+      uses[1] = RD_USE_CELLS;
     return uses;
   }
   rd_generic generic = rd_generic_read(ir, op);

@@ -9,6 +9,7 @@
  *
  * A reduction of a few terms, such as a distance in space, is fused as a map is.
  */
+#include "schedule/form/inserts.h"
 #include "schedule/form/loads.h"
 #include "schedule/form/ops.h"
 #include "schedule/passes/passes.h"
@@ -209,9 +210,69 @@ static void visit_generic(analysis *state, MlirOperation op) {
                 read.cell ? rd_point_of_cell(ir, &generic, read.cell) : NULL);
 }
 
+/* Whether the tile, or an earlier state of its memory, is one of those that were seen. */
+static bool shares_memory(rd_ir *ir, MlirValue tile, const rd_map *seen) {
+  for (int steps = 0; !rd_map_get(seen, tile.ptr); steps++) {
+    MlirOperation op = rd_producer(tile);
+    if (mlirOperationIsNull(op) || steps == MAX_FUSED_OPS)
+      return steps == MAX_FUSED_OPS;
+    int from = rd_rule_of(op).storage == RD_VIEWS
+                   ? 0
+                   : rd_updated_operand(ir, op, (int)mlirOpResultGetResultNumber(tile));
+    if (from < 0)
+      return false;
+    tile = rd_operand(op, from);
+  }
+  return true;
+}
+
+/* Fused, such a source would be read while it is overwritten, so the whole tile would be copied. */
+static bool may_read_destination(rd_ir *ir, MlirOperation insert) {
+  rd_map seen = {.arena = ir->arena};
+  rd_values waiting = {0};
+  RD_PUSH(ir->arena, &waiting, rd_operand(insert, 1));
+  while (waiting.count > 0 && seen.count < MAX_FUSED_OPS) {
+    MlirValue tile = waiting.items[--waiting.count];
+    MlirOperation op = rd_producer(tile);
+    if (!rd_is_tensor(tile) || rd_op_is(op, "redist.empty") || rd_map_get(&seen, tile.ptr))
+      continue;
+    rd_map_put(&seen, tile.ptr, tile.ptr);
+    bool is_looked_through = !mlirOperationIsNull(op) && rd_rule_of(op).storage == RD_VIEWS;
+    if (rd_op_is(op, "linalg.generic")) {
+      rd_generic generic = rd_generic_read(ir, op);
+      is_looked_through = rd_can_fuse(ir, op, &generic);
+    }
+    rd_values inputs = is_looked_through ? rd_inputs_of(ir, op) : (rd_values){0};
+    for (int i = 0; i < inputs.count; i++)
+      RD_PUSH(ir->arena, &waiting, inputs.items[i]);
+  }
+  return waiting.count > 0 || shares_memory(ir, rd_operand(insert, 0), &seen);
+}
+
+static void visit_insert(analysis *state, MlirOperation op) {
+  rd_ir *ir = state->ir;
+  MlirValue source = rd_operand(op, 1);
+  use_in_memory(state, op, 0);
+  if (may_read_destination(ir, op)) {
+    use_in_memory(state, op, 1);
+    return;
+  }
+  rd_integers shape = rd_shape(ir, mlirValueGetType(source));
+  MlirAffineExpr *cell = RD_NEW(ir->arena, MlirAffineExpr, shape.count);
+  for (int d = 0; d < shape.count; d++)
+    cell[d] = shape.items[d] == 1 ? mlirAffineConstantExprGet(ir->context, 0)
+                                  : mlirAffineDimExprGet(ir->context, d);
+  use_in_kernel(state, source,
+                (reading){RD_NEW(ir->arena, root, 1), cell, .block = mlirOperationGetBlock(op)});
+}
+
 static void visit_op(analysis *state, MlirOperation op) {
   if (rd_op_is(op, "linalg.generic")) {
     visit_generic(state, op);
+    return;
+  }
+  if (rd_inserts_by_kernel(state->ir, op)) {
+    visit_insert(state, op);
     return;
   }
   for (int r = (int)mlirOperationGetNumRegions(op) - 1; r >= 0; r--) {

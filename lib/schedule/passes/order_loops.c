@@ -1,7 +1,8 @@
 /* Chooses the order of each kernel's loops from what it loads: the innermost should be long, and
  * follow memory.
  *
- *   y[j] += x[i, j]      loops = [i, j]: y accumulates in memory, a row of x at a time
+ *   y[j] += x[i, j]      loops = [i, j]: y accumulates in memory, a row of x at a time,
+ *                        or in lanes if it is short
  *   y[i] += x[i, j]      loops = [i, j], in 32 lanes
  *   y[i, j] = x[j, i]    loops = [i, j], in square blocks across i
  */
@@ -12,7 +13,7 @@
 #include "schedule/passes/passes.h"
 #include "schedule/verify.h"
 
-enum { SHORT_LOOP = 8, LANES = 32, FEW_LANES = 8 };
+enum { SHORT_LOOP = 8, LANES = 32, FEW_LANES = 8, MOST_CELLS_IN_LANES = 64 };
 
 typedef struct {
   const rd_schedule *schedule;
@@ -114,6 +115,10 @@ static void order_reduction(const choice *state, rd_loop_order *order, rd_freedo
   if (order->kept.count > 0 &&
       price(state, innermost(order->kept)) < price(state, innermost(order->reduced))) {
     order->all = interleave(state, order);
+    int64_t width = trips(state, innermost(order->kept));
+    if (width >= FEW_LANES && width <= MOST_CELLS_IN_LANES &&
+        order->all.items[order->kept.count - 1] == order->reduced.items[0])
+      order->lanes = 1 << (64 - __builtin_clzll((uint64_t)width - 1));
     return;
   }
   for (int i = 0; i < order->reduced.count; i++)

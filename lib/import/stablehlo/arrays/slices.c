@@ -254,6 +254,15 @@ void rd_hlo_lower_concatenate(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value 
   int dim = rd_hlo_dimension(hlo, "dimension", results->shape.count);
   if (!check_pieces(hlo, operands, *results, dim))
     return;
+  bool uniform = true;
+  for (int i = 0; i < operands.count; i++)
+    uniform &=
+        operands.items[i].uniform && mlirValueEqual(operands.items[i].value, operands.items->value);
+  if (uniform) {
+    results->value = operands.items->value;
+    results->uniform = true;
+    return;
+  }
   rd_values pieces = {0};
   for (int i = 0; i < operands.count; i++)
     if (operands.items[i].shape.items[dim] > 0)

@@ -1,0 +1,162 @@
+/* The loop nest of a reduction. Lanes are totals that run side by side, which C compilers turn into
+ * vectors: they may not reorder floating-point arithmetic themselves. */
+#include "emit/kernel/reductions.h"
+
+#include <math.h>
+
+#include "emit/text/types.h"
+
+static const char *first_value(const rd_nest *nest, rd_scope *scope, const rd_nest_cell *cell) {
+  const rd_kernel *kernel = nest->kernel;
+  const rd_access *access = &kernel->generic.accesses[kernel->generic.input_count + cell->output];
+  const rd_tile *tile = rd_tile_of(scope->function, access->value);
+  const char *value = rd_tile_element(
+      scope, tile,
+      rd_subscripts_in(scope, kernel->op, &kernel->generic, access, tile, nest->loops));
+  const char *begun = rd_has_accumulated(scope, cell->tile);
+  return begun ? rd_format(nest->module->arena, "%s ? %s : %s", begun,
+                           rd_from_memory(nest->module, cell->tile->element, cell->place), value)
+               : value;
+}
+
+static MlirOperation combiner_of(const rd_nest *nest, const rd_nest_cell *cell) {
+  return rd_combiner_of(nest->kernel->op, &nest->kernel->generic, cell->output);
+}
+
+/* Writes `into = combiner(into, other)`. */
+static void merge(const rd_nest *nest, const rd_nest_cell *cell, const char *into,
+                  const char *other) {
+  MlirOperation combiner = combiner_of(nest, cell);
+  rd_scope scope = rd_inner_scope(&nest->kernel->scope);
+  rd_bind(&scope, rd_operand(combiner, 0), into);
+  rd_bind(&scope, rd_operand(combiner, 1), other);
+  rd_emit_op(&scope, combiner);
+  rd_line(nest->code, "%s = %s;", into, rd_scalar(&scope, rd_result(combiner, 0)));
+}
+
+static int innermost(const rd_nest *nest) {
+  return (int)nest->order.all.items[nest->order.all.count - 1];
+}
+
+/* Whether the lanes may not divide the innermost loop. */
+static bool has_rest(const rd_nest *nest) {
+  const rd_kernel *kernel = nest->kernel;
+  const rd_strips *strips =
+      rd_strips_along(kernel->function->schedule, kernel->op, innermost(nest));
+  int64_t size = strips ? strips->rows : rd_loop_size(&kernel->generic, innermost(nest));
+  return size < 0 || size % nest->order.lanes != 0;
+}
+
+static void open_lanes(const rd_nest *nest, const char *first, const char *count) {
+  rd_open_loop(nest->code, "lane", count);
+  rd_line(nest->code, "const int64_t %s = %s + lane;", nest->loops[innermost(nest)].variable,
+          first);
+}
+
+static void accumulate_lanes(const rd_nest *nest, const char *first, const char *count) {
+  const rd_nest_cell *cells = nest->cells.items;
+  open_lanes(nest, first, count);
+  for (int i = 0; i < nest->cells.count; i++)
+    rd_line(nest->code, "%s %s = %s[lane];", cells[i].type, cells[i].total, cells[i].lanes);
+  rd_code_append(nest->code, &nest->trip);
+  for (int i = 0; i < nest->cells.count; i++)
+    rd_line(nest->code, "%s[lane] = %s;", cells[i].lanes, cells[i].total);
+  rd_close(nest->code);
+}
+
+static const char *neutral_of(const rd_nest *nest, const rd_nest_cell *cell) {
+  double value = rd_neutral_of(combiner_of(nest, cell));
+  const char *size = isnan(value)   ? "NAN"
+                     : isinf(value) ? "INFINITY"
+                     : value != 0   ? "1.0f"
+                                    : "0.0f";
+  return rd_format(nest->module->arena, "%s%s", signbit(value) ? "-" : "", size);
+}
+
+/* Lanes along a loop that reduces, which are merged in pairs. */
+static void reduce_in_lanes(const rd_nest *nest) {
+  redist_arena *arena = nest->module->arena;
+  rd_code *code = nest->code;
+  rd_integers reduced = nest->order.reduced;
+  int lanes = nest->order.lanes;
+  const char *end = rd_nest_extent(nest, innermost(nest));
+  const rd_nest_cell *cells = nest->cells.items;
+  for (const rd_nest_cell *cell = cells; cell < cells + nest->cells.count; cell++) {
+    rd_line(code, "%s %s[%d];", cell->type, cell->lanes, lanes);
+    rd_line(code, "for (int lane = 0; lane < %d; lane++)", lanes);
+    rd_line(code, "  %s[lane] = %s;", cell->lanes, neutral_of(nest, cell));
+  }
+  rd_open_loops(nest, reduced.items, reduced.count - 1);
+  rd_open(code, "for (int64_t first = 0; first + %d <= %s; first += %d)", lanes, end, lanes);
+  accumulate_lanes(nest, "first", rd_integer_literal(arena, lanes));
+  rd_close(code);
+  if (has_rest(nest))
+    accumulate_lanes(nest, rd_format(arena, "%s / %d * %d", end, lanes, lanes),
+                     rd_format(arena, "%s %% %d", end, lanes));
+  rd_close_loops(nest, reduced.count - 1);
+  for (const rd_nest_cell *cell = cells; cell < cells + nest->cells.count; cell++) {
+    rd_line(code, "#pragma GCC unroll 8");
+    rd_open(code, "for (int half = %d; half > 0; half /= 2)", lanes / 2);
+    rd_open_loop(code, "lane", "half");
+    merge(nest, cell, rd_format(arena, "%s[lane]", cell->lanes),
+          rd_format(arena, "%s[lane + half]", cell->lanes));
+    rd_close_loops(nest, 2);
+    merge(nest, cell, cell->total, rd_format(arena, "%s[0]", cell->lanes));
+  }
+}
+
+/* Lanes along a loop of the output: each is the total of one cell, and takes its terms in order. */
+static void reduce_cells_in_lanes(const rd_nest *nest) {
+  redist_arena *arena = nest->module->arena;
+  rd_code *code = nest->code;
+  const rd_loop_order *order = &nest->order;
+  const rd_nest_cell *cells = nest->cells.items;
+  const char *end = rd_nest_extent(nest, innermost(nest));
+  const char *count = rd_integer_literal(arena, order->lanes);
+  rd_open_loops(nest, order->kept.items, order->kept.count - 1);
+  rd_open(code, "for (int64_t first = 0; first < %s; first += %s)", end, count);
+  if (has_rest(nest))
+    count = rd_format(arena, "rt_least(%s, %s - first)", count, end);
+  for (int i = 0; i < nest->cells.count; i++)
+    rd_line(code, "%s %s[%d];", cells[i].type, cells[i].lanes, order->lanes);
+  open_lanes(nest, "first", count);
+  rd_line(code, "(void)%s;", nest->loops[innermost(nest)].variable);
+  rd_scope scope = rd_inner_scope(&nest->kernel->scope);
+  for (int i = 0; i < nest->cells.count; i++)
+    rd_line(code, "%s[lane] = %s;", cells[i].lanes, first_value(nest, &scope, &cells[i]));
+  rd_close(code);
+  rd_open_loops(nest, order->reduced.items, order->reduced.count);
+  accumulate_lanes(nest, "first", count);
+  rd_close_loops(nest, order->reduced.count);
+  open_lanes(nest, "first", count);
+  for (int i = 0; i < nest->cells.count; i++)
+    rd_store_cell(nest, code, &cells[i], rd_format(arena, "%s[lane]", cells[i].lanes));
+  rd_close_loops(nest, order->kept.count + 1);
+}
+
+void rd_write_reduction(rd_nest *nest) {
+  const rd_loop_order *order = &nest->order;
+  const rd_nest_cell *cells = nest->cells.items;
+  rd_write_accumulation(nest);
+  if (order->interleaved && order->lanes > 0) {
+    reduce_cells_in_lanes(nest);
+    return;
+  }
+  rd_open_loops(nest, order->kept.items, order->kept.count);
+  rd_scope scope = rd_inner_scope(&nest->kernel->scope);
+  for (int i = 0; i < nest->cells.count; i++)
+    rd_line(nest->code, "%s %s = %s;", cells[i].type, cells[i].total,
+            first_value(nest, &scope, &cells[i]));
+  if (order->lanes > 0) {
+    reduce_in_lanes(nest);
+  } else if (!order->interleaved) {
+    rd_open_loops(nest, order->reduced.items, order->reduced.count);
+    rd_code_append(nest->code, &nest->trip);
+    rd_close_loops(nest, order->reduced.count);
+  }
+  for (int i = 0; i < nest->cells.count; i++)
+    rd_store_cell(nest, nest->code, &cells[i], cells[i].total);
+  rd_close_loops(nest, order->kept.count);
+  if (order->interleaved)
+    rd_accumulate_in_memory(nest);
+}

@@ -1,0 +1,13 @@
+/* How a redist.insert finds its cells. */
+#ifndef RD_SCHEDULE_INSERTS_H
+#define RD_SCHEDULE_INSERTS_H
+
+#include "ir/ir.h"
+
+/* Whether the op is an insert whose source, on each rank, goes to one box of the result. It is then
+ * a kernel, into which the source's producers may be fused. */
+bool rd_inserts_by_kernel(rd_ir *ir, MlirOperation op);
+/* Whether on every rank, each cell of the source goes so far along the dimension. */
+bool rd_has_fixed_shift(rd_ir *ir, MlirOperation op, int dim, int64_t *shift);
+
+#endif
