@@ -17,6 +17,7 @@ rd_function *rd_function_start(rd_module *module, MlirOperation op) {
                             .op = op,
                             .symbol = rd_string_of(module->ir, rd_attribute(op, "sym_name")),
                             .runs = 1,
+                            .kernel_names = {.arena = arena},
                             .kernels = rd_code_start(arena, 0),
                             .run = rd_code_start(arena, 0)};
   return function;

@@ -28,6 +28,8 @@ rd_kernel *rd_kernel_begin(rd_scope *run, MlirOperation op) {
                         .names = {.arena = arena}};
   if (rd_op_is(op, "linalg.generic"))
     kernel->generic = rd_generic_read(run->module->ir, op);
+  kernel->outer_variable_count = run->function->variable_count;
+  run->function->variable_count = 0;
   kernel->scope.kernel = kernel;
   kernel->scope.code = &kernel->body;
   note_source(kernel, op);
@@ -50,7 +52,7 @@ static const char *load(rd_scope *scope, const rd_tile *tile, const rd_index *su
   if (scope->kernel) {
     const char *type =
         rd_format(module->arena, "const %s *", rd_memory_type(module, tile->element));
-    rd_add_parameter(scope->kernel, (rd_parameter){type, name, name, tile->buffer, false});
+    name = rd_add_parameter(scope->kernel, (rd_parameter){type, NULL, name, tile->buffer, false});
   }
   const char *cell = rd_format(module->arena, "%s[%s]", name, offset);
   return rd_define(scope, tile->element, rd_from_memory(module, tile->element, cell));
@@ -186,6 +188,29 @@ bool rd_kernel_may_alias(const rd_kernel *kernel) {
   return false;
 }
 
+/* The layers of a model repeat their kernels, and each takes time to compile. */
+static const char *define_once(rd_kernel *kernel, const char *head, const char *purpose,
+                               const char *parameters) {
+  rd_function *function = kernel->function;
+  const char *text =
+      rd_format(function->arena, "%s(%s)%s%s", head, parameters,
+                rd_text_string(&kernel->prologue.text), rd_text_string(&kernel->body.text));
+  const char *name = rd_map_get_bytes(&function->kernel_names, text, strlen(text));
+  if (name)
+    return name;
+  name = rd_new_name(function->module, "%s_%s%d", function->prefix, purpose,
+                     (int)function->kernel_names.count);
+  rd_map_put_bytes(&function->kernel_names, text, strlen(text), name);
+  rd_code *code = &function->kernels;
+  rd_blank(code);
+  rd_comment(code, "From %s.", rd_join(function->arena, kernel->sources, ", "));
+  rd_open(code, "%s %s(%s)", head, name, parameters);
+  rd_code_append(code, &kernel->prologue);
+  rd_code_append(code, &kernel->body);
+  rd_close(code);
+  return name;
+}
+
 const char *rd_kernel_end(rd_kernel *kernel, const char *type, const char *purpose) {
   rd_function *function = kernel->function;
   redist_arena *arena = function->arena;
@@ -202,17 +227,11 @@ const char *rd_kernel_end(rd_kernel *kernel, const char *type, const char *purpo
             rd_format(arena, "%s%s%s", parameter->type, apart ? "restrict " : "", parameter->name));
     RD_PUSH(arena, &arguments, parameter->argument);
   }
-  const char *name =
-      rd_new_name(function->module, "%s_%s%d", function->prefix, purpose, function->kernel_count++);
-  rd_code *code = &function->kernels;
-  rd_blank(code);
-  rd_comment(code, "From %s.", rd_join(arena, kernel->sources, ", "));
+  function->variable_count = kernel->outer_variable_count;
   const char *large = kernel->large_linkage ? kernel->large_linkage : "RT_LARGE_KERNEL";
-  rd_open(code, "%s %s %s(%s)", is_large(kernel) ? large : "static", type, name,
-          declarations.count ? rd_join(arena, declarations, ", ") : "void");
-  rd_code_append(code, &kernel->prologue);
-  rd_code_append(code, &kernel->body);
-  rd_close(code);
+  const char *head = rd_format(arena, "%s %s", is_large(kernel) ? large : "static", type);
+  const char *name = define_once(kernel, head, purpose,
+                                 declarations.count ? rd_join(arena, declarations, ", ") : "void");
   return rd_format(arena, "%s(%s)", name, rd_join(arena, arguments, ", "));
 }
 

@@ -7,10 +7,15 @@
 #include "emit/text/types.h"
 
 const char *rd_add_parameter(rd_kernel *kernel, rd_parameter parameter) {
-  if (!rd_map_get_bytes(&kernel->names, parameter.name, strlen(parameter.name))) {
-    rd_map_put_bytes(&kernel->names, parameter.name, strlen(parameter.name), parameter.name);
-    RD_PUSH(kernel->function->arena, &kernel->parameters, parameter);
-  }
+  redist_arena *arena = kernel->function->arena;
+  const char *key = parameter.name ? parameter.name : rd_format(arena, "=%s", parameter.argument);
+  const char *name = rd_map_get_bytes(&kernel->names, key, strlen(key));
+  if (name)
+    return name;
+  if (!parameter.name)
+    parameter.name = rd_format(arena, "in%d", kernel->input_count++);
+  rd_map_put_bytes(&kernel->names, key, strlen(key), parameter.name);
+  RD_PUSH(arena, &kernel->parameters, parameter);
   return parameter.name;
 }
 
@@ -42,7 +47,7 @@ const char *rd_scalar(rd_scope *scope, MlirValue value) {
     const char *name = rd_map_get(&owner->values, value.ptr);
     if (name && scope->kernel && !owner->kernel) {
       const char *type = rd_value_type(module, rd_element_of(module, value));
-      return rd_kernel_parameter(scope->kernel, rd_format(module->arena, "%s ", type), name, name);
+      return rd_kernel_parameter(scope->kernel, rd_format(module->arena, "%s ", type), NULL, name);
     }
     if (name)
       return name;

@@ -34,11 +34,14 @@ struct rd_kernel {
   rd_code prologue, body;
   const char *large_linkage; /* If not NULL, in place of RT_LARGE_KERNEL. */
   RD_VECTOR(rd_parameter) parameters;
-  rd_map names;       /* Of parameters and of the prologue's constants. */
+  rd_map names; /* Of parameters and of the prologue's constants. */
+  int input_count, outer_variable_count;
   rd_strings sources; /* Of the ops in it. */
 };
 
-/* These add a parameter, once, and give its name. `type` ends in a space or a star. */
+/* These add a parameter, once, and give its name. `type` ends in a space or a star. Those with
+ * no name are numbered, as the variables are, within the kernel: so equal kernels have equal text.
+ */
 const char *rd_add_parameter(rd_kernel *kernel, rd_parameter parameter);
 const char *rd_kernel_parameter(rd_kernel *kernel, const char *type, const char *name,
                                 const char *argument);

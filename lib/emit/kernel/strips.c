@@ -5,7 +5,7 @@
 
 static const char *variable(rd_scope *scope, const char *stem, const rd_strips *strips) {
   const char *name = rd_format(scope->module->arena, "%s%d", stem, strips->number);
-  return scope->kernel ? rd_kernel_parameter(scope->kernel, "int64_t ", name, name) : name;
+  return scope->kernel ? rd_kernel_parameter(scope->kernel, "int64_t ", NULL, name) : name;
 }
 
 const char *rd_strip_start(rd_scope *scope, const rd_strips *strips) {

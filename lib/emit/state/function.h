@@ -44,9 +44,10 @@ struct rd_function {
   RD_VECTOR(rd_communication) communications;
   int64_t runs; /* How often a call reaches the op being translated, as in rd_communication. */
   int64_t cost; /* Of the block so far, with unknown trip counts as 1; -1 if it is unknown. */
-  int variable_count, kernel_count;
-  rd_code kernels; /* Constants and static functions. */
-  rd_code run;     /* The body of f_run, which has `plan`, `context` and `tiles`. */
+  int variable_count;
+  rd_map kernel_names; /* By their text. */
+  rd_code kernels;     /* Constants and static functions. */
+  rd_code run;         /* The body of f_run, which has `plan`, `context` and `tiles`. */
 };
 
 /* NULL for a scalar. */
