@@ -1,0 +1,18 @@
+// RUN: redist-opt --redist-pipeline --redist-fuse %s | FileCheck %s
+
+// The square has one reader. Two kernels read the exponential, so it is stored.
+// CHECK-LABEL: @softmax
+// CHECK: linalg.generic {{.*}}redist.fused
+// CHECK-NEXT: ^bb0
+// CHECK-NEXT: arith.mulf
+// CHECK-NOT: redist.fused
+// CHECK: math.exp
+func.func @softmax(%x: tensor<8x64xf32> {redist.layout = "[8{m}, 64] mesh(m=2)"})
+    -> (tensor<8x64xf32>, tensor<8xf32>) {
+  %s = arith.mulf %x, %x : tensor<8x64xf32>
+  %e = math.exp %s : tensor<8x64xf32>
+  %sum = "redist.fold"(%e) {combiner = "sum", dimensions = array<i64: 1>, layout = "[8{m}] mesh(m=2)"}
+      : (tensor<8x64xf32>) -> tensor<8xf32>
+  %y = math.sqrt %e : tensor<8x64xf32>
+  return %y, %sum : tensor<8x64xf32>, tensor<8xf32>
+}
