@@ -20,4 +20,4 @@ echo "clang-tidy"
 # A root such as ~/c++ would otherwise match no file, and so pass.
 root_pattern=${PWD//[^[:alnum:]]/.}
 run-clang-tidy-22 -quiet -hide-progress -p build -extra-arg=-Wno-unknown-warning-option \
-  -source-filter="$root_pattern/(lib|tools|test)/.*"
+  -source-filter="$root_pattern/(lib|tools|test)/.*\.(c|cpp)$"

@@ -53,8 +53,9 @@ static uint64_t find_string(cursor strings, const char *wanted) {
   const unsigned char *last = strings.at + strings.left;
   for (uint64_t i = count; i > 0 && strings.left; i--) {
     uint64_t size = take_number(&strings);
-    if (size > strings.left || (end += size) > strings.left)
+    if (size > strings.left || end + size > strings.left)
       break;
+    end += size;
     if (size == length && memcmp(last - end, wanted, length) == 0)
       return i - 1;
   }

@@ -235,8 +235,8 @@ enum { RT_FFT_ROWS_AHEAD = 12 };
 RT_SCALAR void rt_fft_prefetch(const char *row, int64_t row_step, int64_t bytes) {
   uintptr_t ahead = (uintptr_t)row + (uintptr_t)(RT_FFT_ROWS_AHEAD * row_step);
   for (int part = 0; part < 3; part++)
-    __builtin_prefetch((const void *)(ahead + (uintptr_t)(part * (bytes - 1) /
-                                                          2))); // NOLINT(performance-no-int-to-ptr)
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie beyond the tile. */
+    __builtin_prefetch((const void *)(ahead + (uintptr_t)(part * (bytes - 1) / 2)));
 }
 
 #endif

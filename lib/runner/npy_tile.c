@@ -80,8 +80,11 @@ static MPI_Datatype rt_npy_make_view(rt_npy_transfer *transfer) {
   MPI_Datatype view;
   int error = MPI_Type_create_hindexed(transfer->range_count, transfer->range_bytes,
                                        transfer->range_offsets, MPI_BYTE, &view);
-  if (error == MPI_SUCCESS && (error = MPI_Type_commit(&view)) != MPI_SUCCESS)
-    MPI_Type_free(&view);
+  if (error == MPI_SUCCESS) {
+    error = MPI_Type_commit(&view);
+    if (error != MPI_SUCCESS)
+      MPI_Type_free(&view);
+  }
   rt_errors_restore(MPI_COMM_SELF, self);
   rt_errors_restore(MPI_COMM_WORLD, world);
   rt_npy_note(transfer, error);

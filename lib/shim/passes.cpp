@@ -84,6 +84,7 @@ struct NamedPass {
 
 } // namespace
 
+// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): LLVM finds these by name.
 template <> struct llvm::cl::OptionValue<NamedPass> final : OptionValueBase<NamedPass, true> {
   OptionValue(const NamedPass &value = {}) : value(value) {}
   bool hasValue() const {
@@ -94,6 +95,7 @@ template <> struct llvm::cl::OptionValue<NamedPass> final : OptionValueBase<Name
   }
   NamedPass value;
 };
+// NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 redist_status rd_shim_add_pass(MlirOpPassManager manager, const rd_shim_pass *pass,
                                const char *options, redist_error *error) {

@@ -31,7 +31,7 @@ func.func @interior(%x: !line {redist.layout = "[?{x}] mesh(x=4)"}) -> !line {
 // CHECK-LABEL: int branch_body(branch_plan *plan, const float *arg0, float *result0) {
 // CHECK: for (
 // CHECK-NOT: rt_copy_tile
-// CHECK: rt_insert
+// CHECK: branch_insert
 // CHECK-NOT: rt_copy_tile
 // CHECK: {{^  [}]}}
 func.func @branch(%x: !line {redist.layout = "[?{x}] mesh(x=4)"}) -> !line {

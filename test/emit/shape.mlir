@@ -64,7 +64,7 @@ module attributes {redist.version = 1} {
   // A fill and an elementwise op are fused into a reduction, which needs no workspace.
   // CHECK-LABEL: ---- @fused ----
   // CHECK: .slot_count = 0
-  // CHECK: static void fused_reduce0(float *restrict out0, const float *restrict arg0)
+  // CHECK: static void fused_reduce0(float *restrict out0, const float *restrict in0)
   // CHECK: float lanes0[32];
   // CHECK: rt_exp_f32(
   // CHECK-NOT: static void

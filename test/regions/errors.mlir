@@ -49,3 +49,13 @@ func.func @size_by_rank(%x: tensor<8xf32>) -> tensor<?xf32> {
   %0 = tensor.extract_slice %x[0][%rank][1] : tensor<8xf32> to tensor<?xf32>
   return %0 : tensor<?xf32>
 }
+
+// -----
+
+!t = tensor<8xf32>
+func.func private @body(!t) -> !t
+func.func @runs_code(%x: !t {redist.layout = "[8{x}] mesh(x=2)"}) -> !t {
+  // expected-error @+1 {{'my.launch' is not supported: it refers to other code in the module}}
+  %0 = "my.launch"(%x) {programs = [[@body]]} : (!t) -> !t
+  return %0 : !t
+}

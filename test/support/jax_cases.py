@@ -51,8 +51,8 @@ def program_text(cases, mesh):
 
 
 def report(text, pipeline=""):
-    per_rank = subprocess.run(["redist-opt", f"--redist-pipeline={pipeline}"], input=text, text=True,
-                              stdout=subprocess.PIPE, check=True).stdout
+    per_rank = subprocess.run(["redist-opt", f"--redist-pipeline={pipeline}"], input=text,
+                              text=True, stdout=subprocess.PIPE, check=True).stdout
     with tempfile.NamedTemporaryFile() as file:
         subprocess.run(["redist-translate", "-o", "/dev/null", "--report", file.name],
                        input=per_rank, text=True, check=True)
@@ -73,5 +73,6 @@ def check(cases, mesh, pipeline="", **options):
                                            case.tolerance * np.abs(want).max(), err_msg=where)
             else:
                 np.testing.assert_array_equal(result, want, err_msg=where)
-                assert want.dtype.kind != "f" or (np.signbit(result) == np.signbit(want)).all(), where
+                if want.dtype.kind == "f":
+                    assert (np.signbit(result) == np.signbit(want)).all(), where
     return report(text, pipeline)

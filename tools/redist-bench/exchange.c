@@ -78,5 +78,5 @@ json_t *bench_run_exchange(redist_arena *arena, const bench_options *options,
     arrays.peer.finish(arrays.peer.state);
   redist_move_destroy(arrays.move);
   return json_pack("{ss si sI so}", "name", exchange->name, "ranks", 2, "array_bytes",
-                   (json_int_t)(2 * bytes), "seconds", times);
+                   2 * (json_int_t)bytes, "seconds", times);
 }

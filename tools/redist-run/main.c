@@ -133,6 +133,10 @@ static void append_own_folders(job *job, rd_words *command) {
   }
 }
 
+static const char *llvm_tool(job *job, const char *name) {
+  return rd_format(job->arena, "%s/%s", RD_LLVM_TOOLS, name);
+}
+
 /* For this machine's processor, as the C back end's large loops are. */
 static redist_status make_object(job *job) {
   const char *const *files = job->products, *driver = rd_process_sibling(job->arena, "redist-opt");
@@ -142,11 +146,11 @@ static redist_status make_object(job *job) {
                             "-o", files[LOWERED])));
   RD_TRY(execute(
       job, WORDS(driver, "--pass-pipeline", passes, files[LOWERED], "-o", files[LLVM_DIALECT])));
-  RD_TRY(execute(job, WORDS(RD_LLVM_TOOLS "/mlir-translate", "--mlir-to-llvmir",
+  RD_TRY(execute(job, WORDS(llvm_tool(job, "mlir-translate"), "--mlir-to-llvmir",
                             files[LLVM_DIALECT], "-o", files[LLVM_IR])));
-  RD_TRY(execute(job, WORDS(RD_LLVM_TOOLS "/opt", level, "--mtriple=" RD_LLVM_TRIPLE,
+  RD_TRY(execute(job, WORDS(llvm_tool(job, "opt"), level, "--mtriple", RD_LLVM_TRIPLE,
                             "--mcpu=native", files[LLVM_IR], "-o", files[BITCODE])));
-  return execute(job, WORDS(RD_LLVM_TOOLS "/llc", level, "--mcpu=native", "--relocation-model=pic",
+  return execute(job, WORDS(llvm_tool(job, "llc"), level, "--mcpu=native", "--relocation-model=pic",
                             "--filetype=obj", files[BITCODE], "-o", files[OBJECT]));
 }
 

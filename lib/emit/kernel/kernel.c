@@ -46,14 +46,17 @@ const char *rd_kernel_output(rd_kernel *kernel, const rd_tile *tile) {
                           (rd_parameter){type, name, tile->buffer->name, tile->buffer, true});
 }
 
+const char *rd_kernel_input(rd_kernel *kernel, const rd_tile *tile) {
+  rd_module *module = kernel->function->module;
+  const char *type = rd_format(module->arena, "const %s *", rd_memory_type(module, tile->element));
+  return rd_add_parameter(kernel,
+                          (rd_parameter){type, NULL, tile->buffer->name, tile->buffer, false});
+}
+
 static const char *load(rd_scope *scope, const rd_tile *tile, const rd_index *subscripts) {
   rd_module *module = scope->module;
-  const char *offset = rd_tile_offset(scope, tile, subscripts), *name = tile->buffer->name;
-  if (scope->kernel) {
-    const char *type =
-        rd_format(module->arena, "const %s *", rd_memory_type(module, tile->element));
-    name = rd_add_parameter(scope->kernel, (rd_parameter){type, NULL, name, tile->buffer, false});
-  }
+  const char *offset = rd_tile_offset(scope, tile, subscripts);
+  const char *name = scope->kernel ? rd_kernel_input(scope->kernel, tile) : tile->buffer->name;
   const char *cell = rd_format(module->arena, "%s[%s]", name, offset);
   return rd_define(scope, tile->element, rd_from_memory(module, tile->element, cell));
 }

@@ -12,7 +12,8 @@ rd_kernel *rd_kernel_begin(rd_scope *run, MlirOperation op);
 const char *rd_kernel_end(rd_kernel *kernel, const char *type, const char *purpose);
 /* Ends a kernel that returns nothing, and calls it on the ranks that hold its result. */
 void rd_kernel_finish(rd_kernel *kernel, const char *purpose);
-/* The pointer through which the kernel writes a tile. */
+/* The pointers through which the kernel reads and writes a tile. */
+const char *rd_kernel_input(rd_kernel *kernel, const rd_tile *tile);
 const char *rd_kernel_output(rd_kernel *kernel, const rd_tile *tile);
 
 /* Whether two of the kernel's pointers may be equal, so that neither can be `restrict`. */

@@ -94,7 +94,7 @@ rd_strings rd_tree_streams(const rd_tree *tree) {
                   ? tree->loops[mlirAffineDimExprGetPosition(load->cell[d])]
                   : (rd_index){0};
     RD_PUSH(arena, &streams,
-            rd_format(arena, "%s, %s", load->tile->buffer->name,
+            rd_format(arena, "%s, %s", rd_kernel_input(tree->kernel, load->tile),
                       rd_tile_offset(&tree->kernel->scope, load->tile, at)));
   }
   return streams;

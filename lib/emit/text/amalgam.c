@@ -117,11 +117,15 @@ void rd_paste_runtime(rd_text *text, rd_strings headers, const char *pasted) {
     rd_text_put(is_hot(state.sources.items[i]) ? &sources : &cold,
                 resolve_includes(&state, state.sources.items[i]));
   rd_text_put(text, rd_text_string(&state.headers));
-  rd_text_printf(text,
-                 "\n/* This code sets things up, and optimising it fully would only take time. */\n"
-                 "%s#pragma GCC push_options\n#pragma GCC optimize(\"O1\")\n#endif\n"
-                 "%s\n%s#pragma GCC pop_options\n#endif\n",
-                 if_gcc_optimises, rd_text_string(&cold), if_gcc_optimises);
+  rd_text_printf(
+      text,
+      "\n/* This code sets things up, and optimising it fully would only take time. */\n"
+      "%s#pragma GCC push_options\n#pragma GCC optimize(\"O1\")\n"
+      "/* At that level, GCC cannot tell that a call which succeeds fills its outputs. */\n"
+      "#pragma GCC diagnostic push\n"
+      "#pragma GCC diagnostic ignored \"-Wmaybe-uninitialized\"\n#endif\n"
+      "%s\n%s#pragma GCC diagnostic pop\n#pragma GCC pop_options\n#endif\n",
+      if_gcc_optimises, rd_text_string(&cold), if_gcc_optimises);
   rd_text_put(text, rd_text_string(&sources));
 }
 

@@ -131,6 +131,26 @@ static bool check_isolated(rd_ir *ir, MlirOperation op) {
   return true;
 }
 
+static bool names_symbol(MlirAttribute attribute) {
+  bool listed = mlirAttributeIsAArray(attribute);
+  for (intptr_t i = 0; listed && i < mlirArrayAttrGetNumElements(attribute); i++)
+    if (names_symbol(mlirArrayAttrGetElement(attribute, i)))
+      return true;
+  return mlirAttributeIsASymbolRef(attribute);
+}
+
+/* Such an op most likely runs that code itself. Only a rule says that the user has a kernel. */
+static bool check_no_symbols(rd_ir *ir, kernel found) {
+  bool is_call = !mlirOperationIsNull(found.declaration);
+  for (intptr_t i = 0; !is_call && i < mlirOperationGetNumAttributes(found.op); i++)
+    if (names_symbol(mlirOperationGetAttribute(found.op, i).attribute))
+      return rd_op_error(ir, found.op,
+                         "'%s' is not supported: it refers to other code in the module, and has no "
+                         "rule that makes it a kernel",
+                         found.name);
+  return true;
+}
+
 static MlirType function_type(rd_ir *ir, rd_types inputs, rd_types results) {
   return mlirFunctionTypeGet(ir->context, inputs.count, inputs.items, results.count, results.items);
 }
@@ -182,8 +202,9 @@ static void wrap(const importer *self, kernel found) {
     rd_op_error(ir, op,
                 "custom_partitioning keeps its function in Python; call that function directly, or "
                 "inside a shard_map");
-  if (!read_rule(self, found, &call.rule) || !check_isolated(ir, op) ||
-      !check_row_major(ir, op, "operand_layouts") || !check_row_major(ir, op, "result_layouts"))
+  if (!read_rule(self, found, &call.rule) || (!call.rule && !check_no_symbols(ir, found)) ||
+      !check_isolated(ir, op) || !check_row_major(ir, op, "operand_layouts") ||
+      !check_row_major(ir, op, "result_layouts"))
     return;
   call.effects = has_effects(found, call.rule);
   call.original = original_text(ir, found);

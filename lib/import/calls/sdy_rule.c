@@ -34,7 +34,7 @@ static int scan_factor(rd_scanner *scanner) {
   int number = 0;
   scanner->at = start + 1;
   if (next == 'z' && text[scanner->at] == '_')
-    while (text[++scanner->at] >= '0' && text[scanner->at] <= '9')
+    for (scanner->at++; text[scanner->at] >= '0' && text[scanner->at] <= '9'; scanner->at++)
       number = (int)rd_min(10 * number + text[scanner->at] - '0', MAX_FACTORS);
   number += next - 'i';
   if (number >= MAX_FACTORS)

@@ -39,7 +39,7 @@
                                                                                        type near); \
   type name##_scalar(type x, type near) __asm__(#name);                                            \
   RT_FAR_LINKAGE type name##_scalar(type x, type near) {                                           \
-    return fabs(x) > RT_FAR_ANGLE ? libm(x) : near;                                                \
+    return x > RT_FAR_ANGLE || x < -RT_FAR_ANGLE ? libm(x) : near;                                 \
   }                                                                                                \
   RT_FAR_VECTOR_FORM(_ZGVbN##sse##vv, name, type, "sse2", 16, __builtin_ia32_movmskps(far))        \
   RT_FAR_VECTOR_FORM(_ZGVcN##avx##vv, name, type, "avx", 32, __builtin_ia32_movmskps256(far))      \
@@ -51,7 +51,7 @@
 
 #define RT_DEFINE_FAR(name, type, libm, sse, avx, avx512)                                          \
   RT_SCALAR type name(type x, type near) {                                                         \
-    return fabs(x) > RT_FAR_ANGLE ? libm(x) : near;                                                \
+    return x > RT_FAR_ANGLE || x < -RT_FAR_ANGLE ? libm(x) : near;                                 \
   }
 
 #endif

@@ -59,7 +59,8 @@ RT_API int rt_tasks_route(rt_context *context) {
   for (int i = 0; i < program->step_count; i++) {
     const rt_step *step = &program->steps[i];
     rt_step_state *state = &context->steps[i];
-    if (step->channel > 0 && !(state->flight = RT_NEW(&context->pool, rt_flight, 1)))
+    state->flight = step->channel > 0 ? RT_NEW(&context->pool, rt_flight, 1) : NULL;
+    if (step->channel > 0 && !state->flight)
       return RT_ERROR_NO_MEMORY;
     state->task = rt_find_task(context, by_source[step->from], step);
     if (state->task)

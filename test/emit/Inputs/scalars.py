@@ -198,7 +198,8 @@ def within(ulps, got, want):
     return np.all(equal | (got != want) & (abs(got - want) <= ulps * unit))
 
 
-EDGES = [0.0, -0.0, 1, -1, 0.5, 2, -2, 3, -3, 5e-324, 1e-45, 3e38, -1.7e308, np.inf, -np.inf, np.nan]
+EDGES = [0.0, -0.0, 1, -1, 0.5, 2, -2, 3, -3, 5e-324, 1e-45, 3e38, -1.7e308,
+         np.inf, -np.inf, np.nan]
 
 
 def hard_arguments(element):
@@ -207,7 +208,8 @@ def hard_arguments(element):
     limits = np.finfo(to_float(element, []).dtype)
     some = np.concatenate([
         random.uniform(0, 1, 500), random.uniform(0, 6, 500), random.uniform(0, 110, 300),
-        random.uniform(700, 750, 100), 1 + np.ldexp(random.uniform(-1, 1, 200), -np.arange(200) // 4),
+        random.uniform(700, 750, 100),
+        1 + np.ldexp(random.uniform(-1, 1, 200), -np.arange(200) // 4),
         np.pi / 2 * random.integers(1, 1 << 21, 300), 10.0 ** np.arange(23), np.arange(30.0) ** 3,
         np.exp2(random.uniform(limits.minexp - limits.nmant, limits.maxexp, 500))])
     some = np.concatenate([some, -some])
@@ -264,7 +266,8 @@ def extreme_complex_ops(real, dtype):
     x = a.astype(np.clongdouble)
     add_all(f"extreme_{real}", [(element, a)],
             [(f"complex.exp %a : {element}", element, np.exp(x).astype(dtype)),
-             (f"complex.abs %a : {element}", real, np.hypot(x.real, x.imag).astype(parts[0].dtype))],
+             (f"complex.abs %a : {element}", real,
+              np.hypot(x.real, x.imag).astype(parts[0].dtype))],
             near_or_equal)
     a = a[np.isfinite(a) & (a != 0)]
     b, inf = np.roll(a, 7), np.inf
@@ -283,7 +286,8 @@ def unfused_product(real, dtype):
     want = np.stack([a[::2] * b[::2] - a[1::2] * b[1::2], a[::2] * b[1::2] + a[1::2] * b[::2]], 1)
     element = f"complex<{real}>"
     body = [f"%{v}{p} = complex.{p} %{v} : {element}" for v in "ab" for p in ("re", "im")]
-    body += [f"%{p}{q} = arith.mulf %a{p}, %b{q} : {real}" for p in ("re", "im") for q in ("re", "im")]
+    body += [f"%{p}{q} = arith.mulf %a{p}, %b{q} : {real}"
+             for p in ("re", "im") for q in ("re", "im")]
     body += [f"%x = arith.subf %rere, %imim : {real}", f"%y = arith.addf %reim, %imre : {real}",
              f"%r0 = complex.create %x, %y : {element}"]
     add(f"unfused_{real}", "\n".join(body), [(element, a.view(dtype)), (element, b.view(dtype))],

@@ -12,8 +12,8 @@ import redist_run
 CHANNEL = "channel_handle = #stablehlo.channel_handle<handle = 1, type = 1>"
 GLOBAL = f"{CHANNEL}, use_global_device_ids"
 MESH_AXES = ('replica_groups = #stablehlo.replica_group_mesh_axes<mesh = #stablehlo.mesh<axes = ['
-             '#stablehlo.mesh_axis<name = "a", size = 6>]>, axes = [#stablehlo.axis_ref<name = "a", '
-             'sub_axis_info = (1)3>]>')
+             '#stablehlo.mesh_axis<name = "a", size = 6>]>, '
+             'axes = [#stablehlo.axis_ref<name = "a", sub_axis_info = (1)3>]>')
 
 
 def listed(rows, name="replica_groups"):

@@ -105,7 +105,8 @@ def ragged_reference(a):
 
 
 REFERENCES = {ragged: ragged_reference,
-              partners: lambda a: a[:, [0, 2, 1, 4, 5, 3]] * [0, 1, 1, 1, 1, 1] + [1, 1, 1, 2, 2, 2]}
+              partners: lambda a: a[:, [0, 2, 1, 4, 5, 3]] * [0, 1, 1, 1, 1, 1]
+              + [1, 1, 1, 2, 2, 2]}
 
 
 def check(*cases):

@@ -59,7 +59,8 @@ OPS = [
     (op("shift", [1], "shift_axis = 1 offset = 1"), lambda g: [None] + g[:-1]),
     (rooted("broadcast", [1, 0], "root = [2, 0]"), lambda g: [g[4]] * len(g)),
     (rooted("broadcast", [1], "root = [%root]"), lambda g: [g[2]] * len(g)),
-    (rooted("scatter", [1], "scatter_axis = 1 root = [1]", "6x2xi32"), lambda g: pieces(g[1], 1, g)),
+    (rooted("scatter", [1], "scatter_axis = 1 root = [1]", "6x2xi32"),
+     lambda g: pieces(g[1], 1, g)),
     (rooted("scatter", [1], "scatter_axis = 0 root = [%root]", "2x6xi32"),
      lambda g: pieces(g[2], 0, g)),
     (rooted("gather", [0], "gather_axis = 0 root = [1]", "12x6xi32"),
@@ -136,8 +137,9 @@ moved, indices, [diverged], [placed] = redist_run.run_calls(
               ("own_cells", [cells])])
 for ((axes, _, text), reference), result in zip(OPS, moved):
     check_op(tiles, result, axes, reference, text)
-np.testing.assert_array_equal(indices, [[0, 1, 2, 3, 4, 5], [0, 1, 2, 0, 1, 2], [-1, 0, 1, -1, 3, 4],
-                                        [1, 2, -1, 4, 5, -1], [3, 3, 4, 3, 3, 4]])
+np.testing.assert_array_equal(indices, [[0, 1, 2, 3, 4, 5], [0, 1, 2, 0, 1, 2],
+                                        [-1, 0, 1, -1, 3, 4], [1, 2, -1, 4, 5, -1],
+                                        [3, 3, 4, 3, 3, 4]])
 np.testing.assert_array_equal(diverged, [*lines[:3], *[9 * lines[3:].sum(0)] * 3])
 for rank, row in enumerate(cells):
     row[rank % 3::3][:2] = row[rank:rank + 2].copy()

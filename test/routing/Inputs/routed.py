@@ -52,7 +52,8 @@ LOOKUPS = [
     Case("cyclic", lambda t, i: t[i] * 2, [whole_numbers(n, 2), whole_numbers(m, 2, below=n)],
          [x + " cyclic(3)", x], [x]),
     Case("pairs", lambda t, i, j: t[i, j],
-         [floats(5, n), whole_numbers(m, below=5), whole_numbers(m, below=n)], [", " + x, x, x], [x]),
+         [floats(5, n), whole_numbers(m, below=5), whole_numbers(m, below=n)],
+         [", " + x, x, x], [x]),
     Case("along", lambda t, i: jnp.take_along_axis(t, i, 1),
          [floats(3, n), whole_numbers(3, m, below=n)], [", " + x] * 2, [", " + x]),
     Case("twice", lambda t, i: t[i[i]], [floats(n), whole_numbers(n, below=n)], [x, x], [x])]
@@ -69,9 +70,10 @@ UPDATES = [
          [x], tolerance=0 if "reproducible" in pipeline else 1e-3)]
 
 SEARCHES = [
-    Case(f"{side}, {name}", lambda t, q, side=side: jnp.searchsorted(t, q, side), [table, floats(m)],
-         [x, x], [x])
-    for side, name, table in [("left", "sorted", np.sort(floats(n))), ("right", "unsorted", floats(n))]]
+    Case(f"{side}, {name}", lambda t, q, side=side: jnp.searchsorted(t, q, side),
+         [table, floats(m)], [x, x], [x])
+    for side, name, table in [("left", "sorted", np.sort(floats(n))),
+                              ("right", "unsorted", floats(n))]]
 
 steps = check(SORTS + LOOKUPS + UPDATES + SEARCHES, mesh, pipeline)["steps"]
 counts = collections.Counter(step["op"] for step in steps if step["cost"])

@@ -74,8 +74,8 @@ def call(name: str, *arguments: Any) -> None:
 def handle(comm: Any) -> c_int | c_void_p:
     """An mpi4py communicator as an MPI_Comm: an int in MPICH, and a pointer in Open MPI."""
     from mpi4py import MPI
-    kind = c_int if MPI._sizeof(MPI.Comm) == ctypes.sizeof(c_int) else c_void_p
-    return kind(MPI._handleof(comm))
+    value = MPI._handleof(comm)
+    return c_int(value) if MPI._sizeof(MPI.Comm) == ctypes.sizeof(c_int) else c_void_p(value)
 
 
 def numbers(values: Any) -> Any:

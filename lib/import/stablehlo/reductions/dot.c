@@ -77,7 +77,7 @@ static rd_integers read_term(rd_hlo *hlo, const char *term, rd_integers shape,
   rd_integers places = {0};
   for (; (*term | 32) >= 'a' && (*term | 32) <= 'z' && places.count < shape.count; term++) {
     if (rd_list_find(loops->letters, *term) < 0) {
-      RD_PUSH(hlo->ir->arena, &loops->letters, *term);
+      RD_PUSH(hlo->ir->arena, &loops->letters, (unsigned char)*term);
       RD_PUSH(hlo->ir->arena, &loops->extents, shape.items[places.count]);
     }
     int loop = rd_list_find(loops->letters, *term);

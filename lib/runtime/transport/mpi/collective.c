@@ -130,7 +130,7 @@ static int rt_agree_in_group(const rt_transfer *transfer, rt_group *group) {
 
 static int rt_group_agree(rt_transfer *transfer) {
   rt_group *group = (rt_group *)transfer->proposal;
-  uint64_t fingerprint;
+  uint64_t fingerprint = 0;
   RT_TRY(rt_survey_groups(transfer, group, &fingerprint));
   RT_TRY(rt_find_subcomm(transfer->network, fingerprint, group));
   if (group->comm != MPI_COMM_NULL)

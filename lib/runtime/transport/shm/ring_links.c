@@ -63,7 +63,9 @@ RT_API void rt_transfer_request_rings(const rt_transfer *transfer) {
 static rt_stream *rt_stream_of(rt_pool *pool, rt_stream **streams, rt_ring *ring) {
   while (*streams && (*streams)->ring != ring)
     streams = &(*streams)->next;
-  if (!*streams && (*streams = RT_NEW(pool, rt_stream, 1)))
+  if (!*streams)
+    *streams = RT_NEW(pool, rt_stream, 1);
+  if (*streams)
     (*streams)->ring = ring;
   return *streams;
 }
