@@ -24,9 +24,11 @@ static bool is_letter(int byte) {
   return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
 }
 
+/* 0 at the end. */
 static char take_byte(reader *self) {
-  self->scanner.at = rd_scan_offset(&self->scanner);
-  return self->scanner.text[self->scanner.at++];
+  rd_scanner *scanner = &self->scanner;
+  scanner->at = rd_scan_offset(scanner);
+  return scanner->at < scanner->length ? scanner->text[scanner->at++] : '\0';
 }
 
 static int find_factor(const reader *self, char letter) {

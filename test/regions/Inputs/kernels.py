@@ -33,7 +33,7 @@ CASES = [
     ("in_body", [integers(7, "f8")], lambda a: [-a]),
 ]
 
-flags = ["--runtime=link", f"--cc-flag={HERE}/kernels.c", f"--cc-flag=-I{sys.argv[1]}"]
+flags = [f"--cc-flag={HERE}/kernels.c", f"--cc-flag=-I{sys.argv[1]}"]
 results = redist_run.run_calls(HERE / "kernels.mlir", [case[:2] for case in CASES], flags=flags)
 for (name, arguments, reference), got in zip(CASES, results):
     for k, want in enumerate(reference(*arguments)):
