@@ -32,6 +32,10 @@ RT_API int rt_fft_create(rt_context *context, const rt_fft_library *library, rt_
   *fft = (rt_fft){.library = library, .kind = kind, .inner = rt_tile_stride(to, dim)};
   fft->length = (kind == RT_FFT_INVERSE_REAL ? to : from)->extents[dim];
   fft->outer = to->count / fft->inner / to->extents[dim];
+  fft->rows = to->extents[0];
+  fft->row_bytes[0] = rt_tile_stride(from, 0) * library->real_size * (kind == RT_FFT_REAL ? 1 : 2);
+  fft->row_bytes[1] =
+      rt_tile_stride(to, 0) * library->real_size * (kind == RT_FFT_INVERSE_REAL ? 1 : 2);
   RT_TRY(rt_fft_lanes_create(context, library->lanes(), kind, fft->length,
                              rd_max(fft->outer, fft->inner), most_lines, &fft->lanes));
   if (fft->lanes.kernels)
@@ -72,6 +76,7 @@ static void rt_fft_rows(const rt_fft *fft, const char *from, char *to) {
     int64_t lines = rd_min(fft->lines, fft->outer - line);
     memcpy(fft->in.data, from + line * in_line, (size_t)(lines * in_line));
     fft->library->execute(fft->plan);
+    rt_take_pause(fft->lanes.pause);
     rt_fft_store(fft, fft->out.data, to + line * out_line, lines * out_line);
   }
 }
@@ -85,6 +90,7 @@ static void rt_fft_columns(const rt_fft *fft, const char *from, char *to) {
       memcpy(fft->in.data + i * fft->lines * in_size, from + (i * fft->inner + line) * in_size,
              (size_t)(lines * in_size));
     fft->library->execute(fft->plan);
+    rt_take_pause(fft->lanes.pause);
     for (int64_t i = 0; i < fft->out.length; i++)
       rt_fft_store(fft, fft->out.data + i * fft->lines * out_size,
                    to + (i * fft->inner + line) * out_size, lines * out_size);
@@ -103,6 +109,16 @@ RT_API void rt_fft_run(const rt_fft *fft, const void *from, void *to) {
   for (int64_t i = 0; i < fft->outer; i++)
     rt_fft_columns(fft, (const char *)from + i * fft->inner * fft->in.length * fft->in.element_size,
                    (char *)to + i * fft->inner * fft->out.length * fft->out.element_size);
+}
+
+RT_API void rt_fft_run_rows(const rt_fft *fft, int64_t first, int64_t count, const void *from,
+                            void *to) {
+  if (fft->rows == 0)
+    return;
+  rt_fft part = *fft;
+  part.outer = fft->outer / fft->rows * count;
+  rt_fft_run(&part, (const char *)from + first * fft->row_bytes[0],
+             (char *)to + first * fft->row_bytes[1]);
 }
 
 RT_API void rt_fft_destroy(rt_fft *fft) {

@@ -29,9 +29,10 @@ struct rt_fft {
   rt_fft_lanes lanes; /* If it has kernels, there is no plan. */
   void *plan;
   rt_fft_kind kind;
-  int64_t length;       /* Of the transform. */
-  int64_t outer, inner; /* The tile's cells before and after the dimension. */
-  int64_t lines;        /* In a block. */
+  int64_t length;             /* Of the transform. */
+  int64_t outer, inner;       /* The tile's cells before and after the dimension. */
+  int64_t rows, row_bytes[2]; /* Along the first dimension of the two tiles. */
+  int64_t lines;              /* In a block. */
   rt_fft_block in, out;
 };
 
@@ -41,6 +42,9 @@ RT_API int rt_fft_create(rt_context *context, const rt_fft_library *library, rt_
                          rt_fft *fft);
 /* `from` may be `to` if both are complex. */
 RT_API void rt_fft_run(const rt_fft *fft, const void *from, void *to);
+/* The same for some indices of the first dimension, which must not be the transformed one. */
+RT_API void rt_fft_run_rows(const rt_fft *fft, int64_t first, int64_t count, const void *from,
+                            void *to);
 RT_API void rt_fft_destroy(rt_fft *fft);
 
 #endif

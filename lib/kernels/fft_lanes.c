@@ -53,7 +53,10 @@ RT_API int rt_fft_lanes_create(rt_context *context, const rt_fft_lane_kernels *k
                                rt_fft_kind kind, int64_t length, int64_t lines, int64_t most_lines,
                                rt_fft_lanes *fft) {
   bool is_real = kind == RT_FFT_REAL || kind == RT_FFT_INVERSE_REAL;
-  *fft = (rt_fft_lanes){.kind = kind, .length = length, .points = is_real ? length / 2 : length};
+  *fft = (rt_fft_lanes){.pause = rt_pause_of(context),
+                        .kind = kind,
+                        .length = length,
+                        .points = is_real ? length / 2 : length};
   if (kernels->lanes < RT_FFT_LEAST_LANES || rd_min(lines, most_lines) < kernels->lanes ||
       (is_real && length % 2) || fft->points < 4 || fft->points > RT_FFT_MOST_POINTS ||
       !rt_fft_find_radices(fft->points, fft->radices))
@@ -116,5 +119,6 @@ RT_API void rt_fft_lanes_run(const rt_fft_lanes *fft, int64_t outer, int64_t inn
         sides[side].count = rd_min(fft->kernels->lanes, lines - line);
       }
       rt_fft_transform_lines(fft, &sides[0], &sides[1]);
+      rt_take_pause(fft->pause);
     }
 }

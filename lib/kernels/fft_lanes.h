@@ -32,6 +32,7 @@ typedef struct {
 } rt_fft_lane_kernels;
 
 struct rt_fft_lanes {
+  const rt_pause *pause;
   const rt_fft_lane_kernels *kernels; /* NULL if the transform does not suit. */
   rt_fft_kind kind;
   int64_t length;

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "runner/main_feed.h"
+#include "runner/main_lines.h"
 #include "runner/main_relay.h"
 #include "runner/npy_file.h"
 #include "runtime/base/pool.h"
@@ -128,7 +129,10 @@ static bool rt_job_time(rt_job *job) {
   if (job->rank == 0 && job->call->timed_runs > 0)
     printf("%s: fastest %.3e s, mean %.3e s\n", job->call->entry->name, fastest,
            total / (double)job->call->timed_runs);
-  return true;
+  return job->call->timed_runs == 0 ||
+         rt_job_status(job, "run",
+                       rt_print_dearest_lines((rt_context *)job->context, job->call->entry->run,
+                                              job->plan, job->tiles));
 }
 
 static void rt_job_path(const rt_job *job, int result, bool draft, rt_npy_text *path) {

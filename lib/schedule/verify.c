@@ -2,6 +2,7 @@
 #include "schedule/verify.h"
 
 #include "dialect/dialect.h"
+#include "schedule/form/bands.h"
 #include "schedule/form/inserts.h"
 #include "schedule/form/loads.h"
 #include "schedule/form/loops.h"
@@ -98,6 +99,9 @@ rd_schedule *rd_read_schedule(rd_ir *ir, MlirOperation function, rd_progress pro
   rd_schedule *schedule = ir->error_count == errors ? rd_read_tiles(ir, function) : NULL;
   if (!schedule || !rd_read_strips(schedule))
     return NULL;
+  for (int i = 0; i < ops.count; i++)
+    if (rd_has_attribute(ops.items[i], RD_ARRIVING) || rd_has_attribute(ops.items[i], RD_LEAVING))
+      rd_check_bands(schedule, ops.items[i]);
   rd_tree_form tree;
   for (int i = 0; i < ops.count; i++)
     if (rd_op_is(ops.items[i], "linalg.generic") && rd_has_attribute(ops.items[i], "redist.tree"))

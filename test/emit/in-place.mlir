@@ -9,6 +9,8 @@
 // CHECK: , update_halo (
 // CHECK: rt_run_step
 // CHECK-NEXT: rt_clear_edges
+// CHECK-EMPTY:
+// CHECK-NEXT: RT_SITE
 // CHECK-NEXT: interior_update
 // CHECK-NEXT: RT_SWAP
 // CHECK-NEXT: }

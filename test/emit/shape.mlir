@@ -31,6 +31,7 @@ module attributes {redist.version = 1} {
   // CHECK: .slot_count = 1
   // CHECK: float *tile0 = (float *)result0;
   // CHECK: for (int64_t v0 = 0; v0 < 5; v0++) {
+  // CHECK-NEXT: RT_SITE(1);
   // CHECK-NEXT: /* Step 0, all_to_all (MPI_Alltoall{{.*}}), from {{.*}}shape.mlir:[[@LINE+20]]:
   // CHECK-NEXT: [64{x}, 64] -> [64, 64{x}], transposed to [64{x}, 64]
   // CHECK-NEXT: RT_TRY(rt_run_step(context, 0, tile0, tile1));

@@ -114,7 +114,7 @@ void many_groups(void) {
     layouts[i] = trial.layouts[i % 2];
   for (int i = 0; i < STEPS; i++)
     steps[i] =
-        (rt_step){rt_all_gather_method, 2 * i % LAYOUTS, 1, trial.step.element, NULL, 0, NULL};
+        (rt_step){rt_all_gather_method, 2 * i % LAYOUTS, 1, trial.step.element, NULL, 0, false};
   trial.program.layouts = layouts;
   trial.program.layout_count = LAYOUTS;
   trial.program.steps = steps;

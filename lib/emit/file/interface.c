@@ -162,6 +162,8 @@ static const char *define_body(rd_function *function, rd_code *code) {
   declare_state(code);
   rd_line(code, "if (rt_is_idle(context))");
   rd_line(code, "  return RT_OK;");
+  if (function->sites.count)
+    rd_line(code, "rt_trace *const trace = rt_trace_of(context);");
   for (int i = 0; i < function->schedule->buffers.count; i++) {
     const rd_buffer *buffer = function->schedule->buffers.items[i];
     const char *type = rd_memory_type(function->module, buffer->tile->element);

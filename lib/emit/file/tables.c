@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "emit/state/sites.h"
 #include "emit/text/types.h"
 #include "ir/host.h"
 #include "layout/print.h"
@@ -182,6 +183,7 @@ void rd_write_tables(rd_function *function, rd_code *code) {
   const char *port_table = write_table(function, code, "rt_array", "ports", ports);
   const char *step_table = write_table(function, code, "rt_step", "steps", function->steps);
   const char *buffer_table = write_table(function, code, "rt_buffer", "buffers", buffers);
+  const char *site_table = write_table(function, code, "rt_site", "sites", rd_site_rows(function));
 
   rd_open(code, "static const rt_program %s_program =", function->prefix);
   rd_line(code, ".size_count = %d, .computed_count = %d,", function->sizes.count,
@@ -195,6 +197,9 @@ void rd_write_tables(rd_function *function, rd_code *code) {
   rd_line(code, ".step_count = %d, .steps = %s,", function->steps.count, step_table);
   rd_line(code, ".buffer_count = %d, .slot_count = %d, .buffers = %s,", buffers.count,
           function->schedule->slot_count, buffer_table);
+  rd_line(code, ".site_count = %d, .sites = %s,", function->sites.count, site_table);
+  if (function->overlaps)
+    rd_line(code, ".overlaps_only_between_nodes = true,");
   if (rd_may_fail(function->module->ir, function->op))
     rd_line(code, ".may_fail = true,");
   if (function->schedule->memory_limit >= 0)

@@ -5,6 +5,7 @@
 #include "emit/kernel/scalars.h"
 #include "emit/ops/ops.h"
 #include "emit/text/types.h"
+#include "schedule/form/attributes.h"
 #include "schedule/form/ops.h"
 
 static int dimension_of(MlirOperation op) {
@@ -47,5 +48,9 @@ void rd_emit_fft(rd_scope *run, MlirOperation op) {
   rd_blank(run->code);
   rd_comment(run->code, "FFT along dimension %d, from %s.", dimension_of(op),
              rd_source_of(run->module, op));
-  rd_line(run->code, "rt_fft_run(&%s, %s, %s);", state, from->buffer->name, to->buffer->name);
+  if (rd_has_attribute(op, RD_LEAVING))
+    rd_line(run->code, "rt_fft_run_rows(&%s, bands.first, bands.count, %s, %s);", state,
+            from->buffer->name, to->buffer->name);
+  else
+    rd_line(run->code, "rt_fft_run(&%s, %s, %s);", state, from->buffer->name, to->buffer->name);
 }

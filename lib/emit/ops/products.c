@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "emit/kernel/kernel.h"
+#include "emit/ops/bands.h"
 #include "emit/ops/ops.h"
 #include "schedule/form/products.h"
 
@@ -10,6 +11,7 @@ typedef struct {
   MlirOperation op;
   rd_generic generic;
   rd_product_kernels kernels;
+  int banded; /* The loop that bands cut, or -1. */
 } product;
 
 static const rd_tile *tile_at(const product *self, int operand) {
@@ -34,10 +36,12 @@ static const char *stride_of(const product *self, int operand, int loop) {
 
 static const char *first_cell(const product *self, int operand) {
   const rd_tile *tile = tile_at(self, operand);
-  const rd_index *zeros = RD_NEW(self->run->module->arena, rd_index, self->generic.loop_count);
+  rd_index *first = RD_NEW(self->run->module->arena, rd_index, self->generic.loop_count);
+  if (self->banded >= 0)
+    first[self->banded].variable = "bands.first";
   return rd_tile_address(self->run, tile,
                          rd_subscripts_in(self->run, self->op, &self->generic,
-                                          &self->generic.accesses[operand], tile, zeros));
+                                          &self->generic.accesses[operand], tile, first));
 }
 
 static const char *factor_of(const product *self, int operand) {
@@ -68,6 +72,7 @@ void rd_emit_product(rd_scope *run, MlirOperation op) {
   redist_arena *arena = module->arena;
   product self = {.run = run, .op = op, .generic = rd_generic_read(module->ir, op)};
   self.kernels = rd_product_kernels_of(module->ir, op, &self.generic);
+  self.banded = rd_banded_loop(run, op);
   rd_require(module, "kernels/product/panels.h");
   rd_require(module,
              self.kernels.is_integer ? "kernels/product/integers.h" : "kernels/product/floats.h");
@@ -78,23 +83,28 @@ void rd_emit_product(rd_scope *run, MlirOperation op) {
   rd_comment(run->code, "Product, from %s.", rd_source_of(module, op));
   rd_emit_first_values(run, op);
   const char *begun = rd_has_accumulated(run, tile_at(&self, 2));
+  if (self.banded >= 0 && self.generic.reduces[self.banded])
+    begun = "bands.follows";
 
   rd_strings loops = {0};
   for (int loop = 0; loop < self.generic.loop_count; loop++)
-    if (rd_loop_size(&self.generic, loop) != 1 || loop == 0)
+    if (rd_loop_size(&self.generic, loop) != 1 || loop == 0 || loop == self.banded)
       RD_PUSH(arena, &loops,
-              rd_format(arena, "{%s, {%s, %s, %s}}", rd_loop_extent(run, op, &self.generic, loop),
+              rd_format(arena, "{%s, {%s, %s, %s}}",
+                        loop == self.banded ? "bands.count"
+                                            : rd_loop_extent(run, op, &self.generic, loop),
                         stride_of(&self, 0, loop), stride_of(&self, 1, loop),
                         stride_of(&self, 2, loop)));
   rd_code code = rd_code_start(arena, 0);
-  rd_line(
-      &code,
-      "rt_multiply(rt_products_of_%s(), %s, %s, %s, %s, %s, %d, (const rt_product_loop[]){%s});",
-      self.kernels.multiplier, panels_of(run->function), factor_of(&self, 0), factor_of(&self, 1),
-      first_cell(&self, 2),
-      !rd_has_attribute(op, RD_FROM_ZERO) ? "true"
-      : begun                             ? begun
-                                          : "false",
-      loops.count, rd_join(arena, loops, ", "));
+  rd_line(&code,
+          "rt_multiply(rt_products_of_%s(), %s, %s, %s, %s, %s, %s, %d, (const "
+          "rt_product_loop[]){%s});",
+          self.kernels.multiplier, panels_of(run->function),
+          run->function->in_flight > 0 ? "rt_pause_of(context)" : "NULL", factor_of(&self, 0),
+          factor_of(&self, 1), first_cell(&self, 2),
+          !rd_has_attribute(op, RD_FROM_ZERO) ? "true"
+          : begun                             ? begun
+                                              : "false",
+          loops.count, rd_join(arena, loops, ", "));
   rd_emit_on_holders(run->function, tile_at(&self, 2), &code);
 }

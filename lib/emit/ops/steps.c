@@ -24,6 +24,10 @@ static bool has_zero_edge(const redist_layout *layout) {
   return false;
 }
 
+static bool is_read_in_bands(MlirOperation wait) {
+  return rd_has_attribute(mlirOperationGetNextInBlock(wait), RD_ARRIVING);
+}
+
 void rd_emit_step(rd_scope *run, MlirOperation op, redist_step_kind kind) {
   rd_function *function = run->function;
   rd_module *module = run->module;
@@ -37,19 +41,27 @@ void rd_emit_step(rd_scope *run, MlirOperation op, redist_step_kind kind) {
   const char *name = redist_step_name(kind);
   int number = function->steps.count;
   int channel = (int)rd_integer_of(rd_attribute(op, RD_CHANNEL), 0);
+  MlirOperation before = rd_previous_op(function->schedule, op);
+  bool is_fed = !mlirOperationIsNull(before) && rd_has_attribute(before, RD_LEAVING);
+  bool is_read = channel && is_read_in_bands(rd_only_user(rd_result(op, 0)));
   rd_bind(run, rd_result(op, 0), rd_integer_literal(arena, number)); /* For its redist.wait. */
   rd_require(module, rd_format(arena, "runtime/steps/%s.h", name));
   RD_PUSH(arena, &function->steps,
-          rd_format(arena, "{rt_%s_method, %d, %d, &%s, %s, %d, NULL}", name, from->layout_index,
+          rd_format(arena, "{rt_%s_method, %d, %d, &%s, %s, %d, %s}", name, from->layout_index,
                     rd_layout_index(function->schedule, to),
                     rd_element_table(module, from->element),
-                    rd_array_literal(arena, "int", order.items, order.count), channel));
+                    rd_array_literal(arena, "int", order.items, order.count), channel,
+                    is_fed || is_read ? "true" : "false"));
   rd_blank(run->code);
   rd_comment(run->code, "Step %d, %s (%s), from %s:\n  %s -> %s%s%s", number, name,
              rt_step_call(kind), rd_source_of(module, op),
              rd_describe_layout(function, from->layout), rd_describe_layout(function, to),
              order.count ? ", transposed to " : "",
              order.count ? rd_describe_layout(function, result->layout) : "");
+  function->overlaps = function->overlaps || channel;
+  if (is_fed)
+    return;
+  function->in_flight += channel > 0;
   rd_emit_checked(function,
                   rd_format(arena, "rt_%s_step(context, %d, %s, %s)", channel ? "start" : "run",
                             number, from->buffer->name, result->buffer->name));
@@ -61,8 +73,8 @@ void rd_emit_step(rd_scope *run, MlirOperation op, redist_step_kind kind) {
 }
 
 void rd_emit_wait(rd_scope *run, MlirOperation op) {
-  rd_emit_checked(run->function, rd_format(run->module->arena, "rt_wait_step(context, %s)",
-                                           rd_scalar(run, rd_operand(op, 0))));
+  if (!is_read_in_bands(op))
+    rd_finish_step(run->function, rd_scalar(run, rd_operand(op, 0)));
 }
 
 void rd_emit_unify(rd_scope *run, MlirOperation op) {

@@ -6,8 +6,10 @@
 #include "emit/kernel/loops.h"
 #include "emit/kernel/scalars.h"
 #include "emit/kernel/tree.h"
+#include "emit/ops/bands.h"
 #include "emit/ops/ops.h"
 #include "emit/ops/steps.h"
+#include "emit/state/sites.h"
 #include "emit/text/literals.h"
 #include "schedule/form/generics.h"
 
@@ -98,9 +100,22 @@ static bool try_to_emit(rd_scope *scope, MlirOperation op) {
   return is_step;
 }
 
+/* MPI moves a started step only within its calls. */
+static bool try_to_emit_in_run(rd_scope *run, MlirOperation op) {
+  rd_function *function = run->function;
+  rd_open_bands(run, op);
+  bool takes_time = rd_mark_site(function, op), emitted = try_to_emit(run, op);
+  rd_close_bands(run, op);
+  if (takes_time && function->in_flight > 0 && rd_op_is(op, "linalg.generic") &&
+      !rd_has_attribute(op, RD_PRODUCT))
+    rd_emit_checked(function, "rt_progress(context)");
+  return emitted;
+}
+
 void rd_emit_by_table(rd_scope *scope, MlirOperation op) {
   rd_ir *ir = scope->module->ir;
-  if (try_to_emit(scope, op))
+  bool in_run = scope->function && scope->code == &scope->function->run;
+  if (in_run ? try_to_emit_in_run(scope, op) : try_to_emit(scope, op))
     return;
   /* A fused op may be reached many times. */
   if (!rd_map_get(&scope->module->refused, op.ptr))

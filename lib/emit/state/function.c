@@ -36,6 +36,7 @@ rd_member *rd_add_member(rd_function *function, const char *type, const char *st
 
 void rd_add_communication(rd_function *function, MlirOperation op, rd_communication entry) {
   entry.source = rd_source_of(function->module, op);
+  entry.op = op;
   entry.runs = function->runs;
   RD_PUSH(function->arena, &function->communications, entry);
   if (entry.cost < 0 || function->cost < 0 || !rd_add(function->cost, entry.cost, &function->cost))
@@ -44,6 +45,11 @@ void rd_add_communication(rd_function *function, MlirOperation op, rd_communicat
 
 void rd_emit_checked(rd_function *function, const char *call) {
   rd_line(&function->run, "RT_TRY(%s);", call);
+}
+
+void rd_finish_step(rd_function *function, const char *step) {
+  rd_line(&function->run, "RT_TRY(rt_wait_step(context, %s));", step);
+  function->in_flight--;
 }
 
 void rd_emit_copy(rd_function *function, const char *to, const rd_tile *from) {

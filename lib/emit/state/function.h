@@ -20,6 +20,7 @@ typedef struct {
   const redist_element *element;
   int64_t cost; /* Of one run; -1 if it depends on run-time sizes. */
   int64_t runs; /* In one call; -1 if only the data can tell. */
+  MlirOperation op;
 } rd_communication;
 
 /* A member of the plan. f_create calls `create`, which gives a status that the ranks then agree
@@ -44,6 +45,9 @@ struct rd_function {
   RD_VECTOR(rd_communication) communications;
   int64_t runs; /* How often a call reaches the op being translated, as in rd_communication. */
   int64_t cost; /* Of the block so far, with unknown trip counts as 1; -1 if it is unknown. */
+  rd_ops sites;
+  int in_flight; /* The steps that have been started and not waited for. */
+  bool overlaps; /* Whether there has been any. */
   int variable_count;
   rd_map kernel_names; /* By their text. */
   rd_code kernels;     /* Constants and static functions. */
@@ -60,10 +64,12 @@ const char *rd_new_variable(rd_function *function, const char *stem);
 /* Adds a member of that type to the plan, and gives its entry; `name` becomes "plan->fft0". */
 rd_member *rd_add_member(rd_function *function, const char *type, const char *stem,
                          const char **name);
-/* Counts communication in the report. Fills in `source` and `runs`. */
+/* Counts communication in the report. Fills in `op`, `source` and `runs`. */
 void rd_add_communication(rd_function *function, MlirOperation op, rd_communication entry);
 /* Writes a statement of f_run that returns the status of `call` if it is an error. */
 void rd_emit_checked(rd_function *function, const char *call);
+/* Writes one that waits for a started step. */
+void rd_finish_step(rd_function *function, const char *step);
 /* Writes one that copies the tile, unless it is at `to` already. */
 void rd_emit_copy(rd_function *function, const char *to, const rd_tile *from);
 /* Whether every rank that is not idle is in the tile's mesh. */

@@ -46,6 +46,7 @@ static size_t line_length(const char *rest, int room) {
 
 static void put_line(rd_code *code, const char *line, const char *ending) {
   int indent = 2 * code->depth;
+  code->has_heading = false;
   for (const char *rest = line;; indent = 2 * code->depth + CONTINUATION) {
     size_t length = line_length(rest, LINE_WIDTH - indent - (int)strlen(ending));
     rd_text_printf(&code->text, "%*s", indent, "");
@@ -93,7 +94,7 @@ void rd_open_loop(rd_code *code, const char *index, const char *end) {
 
 void rd_blank(rd_code *code) {
   const rd_text *text = &code->text;
-  if (text->length >= 2 && !strchr("\n{", text->data[text->length - 2]))
+  if (!code->has_heading && text->length >= 2 && !strchr("\n{", text->data[text->length - 2]))
     rd_text_put(&code->text, "\n");
 }
 

@@ -7,6 +7,7 @@
 typedef struct {
   rd_text text;
   int depth;
+  bool has_heading; /* Whether the last line belongs with the next. */
 } rd_code;
 
 typedef RD_VECTOR(const char *) rd_strings;
@@ -22,7 +23,7 @@ void rd_close(rd_code *code);
 void rd_close_with(rd_code *code, const char *ending);
 /* Opens a loop over [0, end) with a new int64_t. */
 void rd_open_loop(rd_code *code, const char *index, const char *end);
-/* An empty line, unless one or the start of a block is just above. */
+/* An empty line, unless one, a heading or the start of a block is just above. */
 void rd_blank(rd_code *code);
 /* Any bytes are safe in it. A newline starts a new line of the comment. */
 void rd_comment(rd_code *code, const char *format, ...) RD_PRINTF(2, 3);

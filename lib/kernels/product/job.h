@@ -14,6 +14,7 @@ typedef struct {
   bool add;
   char *room; /* Scratch space. */
   int64_t room_bytes;
+  const rt_pause *pause;
 } rt_product_job;
 
 /* Whether the factor could be used as it lies. */

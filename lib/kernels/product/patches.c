@@ -199,6 +199,7 @@ static void rt_multiply_block(const rt_sweep *sweep) {
     for (int i = 0, rows; i < count; i += rows) {
       rows = count - i == 8 && height == 6 ? 4 : (int)rd_min(height, count - i);
       rt_multiply_rows(sweep, &patch, a + i, c + i, rows);
+      rt_take_pause(job->pause);
     }
   }
 }

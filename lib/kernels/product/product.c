@@ -71,14 +71,14 @@ static void rt_multiply_once(const rt_product_job *job, bool by_dots) {
       rt_clear_product(job);
   } else if (by_dots) {
     rt_multiply_by_dots(job);
-  } else if (!multiplier->library || a->read || b->read ||
+  } else if (!multiplier->library || job->pause || a->read || b->read ||
              !multiplier->library(multiplier, &job->axes, a->data, b->data, job->c, job->add)) {
     rt_multiply_by_patches(job);
   }
 }
 
-RT_API void rt_multiply(const rt_multiplier *multiplier, void *panels, const rt_factor *a,
-                        const rt_factor *b, void *c, bool add, int loop_count,
+RT_API void rt_multiply(const rt_multiplier *multiplier, void *panels, const rt_pause *pause,
+                        const rt_factor *a, const rt_factor *b, void *c, bool add, int loop_count,
                         const rt_product_loop *loops) {
   _Alignas(64) char stacked[RT_LEAST_ROOM];
   rt_product_outline outline = rt_outline(loop_count, loops);
@@ -98,6 +98,7 @@ RT_API void rt_multiply(const rt_multiplier *multiplier, void *panels, const rt_
             axes->n.size <= RT_MOST_DOT_COLUMNS;
   job.multiplier = multiplier;
   job.add = add;
+  job.pause = pause;
   job.room = panels ? panels : stacked;
   job.room_bytes = panels ? RT_PANEL_BYTES : RT_LEAST_ROOM;
   job.factors[RT_OF_A] = *first;

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "runtime/base/api.h"
+#include "runtime/base/pause.h"
 
 enum { RT_MOST_PRODUCT_LOOPS = 16, RT_PANEL_BYTES = 512 << 10 };
 
@@ -36,8 +36,8 @@ typedef struct rt_multiplier rt_multiplier;
 /* c = a b, or c += a b. No two points of the loops that move c may reach one cell, and c may not
  * overlap a factor. `panels` is NULL or has RT_PANEL_BYTES of scratch space aligned to 64 bytes,
  * with which large products are faster. Sums are taken in any order, with fused operations. */
-RT_API void rt_multiply(const rt_multiplier *multiplier, void *panels, const rt_factor *a,
-                        const rt_factor *b, void *c, bool add, int loop_count,
+RT_API void rt_multiply(const rt_multiplier *multiplier, void *panels, const rt_pause *pause,
+                        const rt_factor *a, const rt_factor *b, void *c, bool add, int loop_count,
                         const rt_product_loop *loops);
 
 #endif

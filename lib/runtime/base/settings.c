@@ -23,7 +23,8 @@ RT_API int rt_read_settings(rt_settings *settings) {
   if (transport < 0 || tuning < 0)
     return RT_ERROR_ENVIRONMENT;
   *settings = (rt_settings){.transport = (rt_transport_choice)transport, .tunes = tuning == 0};
-  const char *text = getenv("REDIST_RANKS_PER_NODE");
+  const char *trace = getenv("REDIST_TRACE"), *text = getenv("REDIST_RANKS_PER_NODE");
+  settings->traces = trace && *trace;
   if (text && *text) {
     char *end;
     long ranks = strtol(text, &end, 10);

@@ -11,6 +11,7 @@ typedef enum { RT_TRANSPORT_AUTO, RT_TRANSPORT_MPI, RT_TRANSPORT_DATATYPE } rt_t
 typedef struct {
   rt_transport_choice transport; /* REDIST_TRANSPORT */
   int ranks_per_node;            /* REDIST_RANKS_PER_NODE, or 0 */
+  bool traces;                   /* REDIST_TRACE, as the first rank has it. */
   bool tunes;                    /* REDIST_TUNE */
 } rt_settings;
 

@@ -35,8 +35,10 @@ static int rt_agree_on_settings(rt_network *network, int status) {
   if (status == RT_OK)
     status = rt_read_settings(&network->settings);
   int transport = (int)network->settings.transport, ranks = network->settings.ranks_per_node;
-  int own[5] = {status, transport, -transport, ranks, -ranks}, highest[5];
-  RT_TRY(RT_MPI(MPI_Allreduce(own, highest, 5, MPI_INT, MPI_MAX, network->comm)));
+  int traces = network->rank == 0 && network->settings.traces;
+  int own[6] = {status, transport, -transport, ranks, -ranks, traces}, highest[6];
+  RT_TRY(RT_MPI(MPI_Allreduce(own, highest, 6, MPI_INT, MPI_MAX, network->comm)));
+  network->settings.traces = highest[5];
   RT_TRY(highest[0] > status ? highest[0] : status);
   return highest[1] == -highest[2] && highest[3] == -highest[4] ? RT_OK : RT_ERROR_ENVIRONMENT;
 }

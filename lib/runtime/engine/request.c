@@ -59,6 +59,7 @@ static int rt_advance_channel(rt_request **queue, bool may_wait, bool *moved) {
   const rt_request *request = *queue;
   if (request->phase >= 0) {
     rt_transfer *transfer = request->task->phases[request->phase];
+    transfer->released = request->phase == 0 ? request->released : (rt_released){0};
     RT_TRY(rt_transfer_advance(transfer, may_wait, moved));
     if (!rt_transfer_end(transfer))
       return RT_OK;
@@ -89,17 +90,28 @@ static bool rt_is_held_back(const rt_request *request) {
   return request->mode == RT_DETACHED && request->task->phases[0]->is_held_back;
 }
 
-/* Until the request has finished or, if `until_detached`, is no longer held back. */
-static int rt_drive(const rt_request *request, bool until_detached) {
+/* Moves what can move, and gives way if nothing has. `idle_rounds` starts at 0. */
+static int rt_drive_once(rt_engine *engine, bool may_wait, uint64_t *idle_rounds) {
+  bool moved;
+  double start = rt_wait_begins(&engine->network, true), waited = engine->network.waited;
+  RT_TRY(rt_advance_engine(engine, may_wait, &moved));
+  *idle_rounds = moved ? 0 : *idle_rounds + 1;
+  if (moved)
+    return RT_OK;
+  if (rt_give_way(engine, *idle_rounds) != RT_OK)
+    return rt_fail_requests(engine, RT_ERROR_MPI);
+  engine->network.waited = waited;
+  rt_wait_ends(&engine->network, start);
+  return RT_OK;
+}
+
+/* Until all that can move has, and the request is no longer held back. */
+static int rt_detach(const rt_request *request) {
   rt_engine *engine = request->engine;
-  for (uint64_t idle_rounds = 0; request->engine;) {
-    bool moved;
-    RT_TRY(rt_advance_engine(engine, !until_detached, &moved));
-    idle_rounds = moved ? 0 : idle_rounds + 1;
-    if (!moved && until_detached && !rt_is_held_back(request))
-      return RT_OK;
-    if (!moved && rt_give_way(engine, idle_rounds) != RT_OK)
-      return rt_fail_requests(engine, RT_ERROR_MPI);
+  RT_TRY(rt_engine_progress(engine));
+  for (uint64_t idle_rounds = 0; request->engine && rt_is_held_back(request);) {
+    RT_TRY(rt_drive_once(engine, false, &idle_rounds));
+    RT_TRY(idle_rounds == 0 ? rt_engine_progress(engine) : RT_OK);
   }
   return request->status;
 }
@@ -111,11 +123,11 @@ RT_API int rt_start(rt_engine *engine, const rt_task *task, const void *const *f
   rt_request **end = &engine->queues[task->channel];
   if (mode == RT_DETACHED && (*end || task->phase_count != 1 || !engine->network.detaches))
     mode = RT_STARTED;
-  *request = (rt_request){engine, RT_OK, task, from, to, mode, -1, NULL};
+  *request = (rt_request){engine, RT_OK, task, from, to, mode, {.end = mode == RT_HELD}, -1, NULL};
   while (*end)
     end = &(*end)->next;
   *end = request;
-  return mode == RT_BLOCKING ? RT_OK : rt_drive(request, true);
+  return mode == RT_BLOCKING ? RT_OK : rt_detach(request);
 }
 
 RT_API int rt_test(rt_request *request, bool *finished) {
@@ -129,7 +141,35 @@ RT_API int rt_test(rt_request *request, bool *finished) {
 }
 
 RT_API int rt_wait(rt_request *request) {
-  return rt_drive(request, false);
+  for (uint64_t idle_rounds = 0; request->engine;)
+    RT_TRY(rt_drive_once(request->engine, true, &idle_rounds));
+  return request->status;
+}
+
+static bool rt_have_delivered(const rt_links *links, int64_t first, int64_t end) {
+  for (int i = 0; i < links->count; i++)
+    if (links->items[i]->done < rt_link_cells_for(links->items[i], RT_TO, first, end))
+      return false;
+  return true;
+}
+
+RT_API int rt_wait_for_bytes(rt_request *request, int64_t first, int64_t end) {
+  for (uint64_t idle_rounds = 0; request->engine;) {
+    const rt_transfer *transfer = request->task->phases[0];
+    if (request->phase == 0 && request->task->phase_count == 1 &&
+        rt_have_delivered(&transfer->local, first, end) &&
+        rt_have_delivered(&transfer->remote[RT_TO], first, end))
+      break;
+    RT_TRY(rt_drive_once(request->engine, false, &idle_rounds));
+  }
+  return request->status;
+}
+
+RT_API bool rt_engine_is_busy(const rt_engine *engine) {
+  for (int channel = 0; channel < engine->network.channel_count; channel++)
+    if (engine->queues[channel])
+      return true;
+  return false;
 }
 
 RT_API int rt_engine_drain(rt_engine *engine) {

@@ -14,7 +14,8 @@ struct rt_request {
   const void *const *from;
   void *const *to;
   rt_mode mode;
-  int phase; /* -1 while it waits for its channel. */
+  rt_released released; /* Of a held one: its owner adds to this. */
+  int phase;            /* -1 while it waits for its channel. */
   rt_request *next;
 };
 
@@ -27,6 +28,9 @@ RT_API int rt_start(rt_engine *engine, const rt_task *task, const void *const *f
 RT_API int rt_engine_progress(rt_engine *engine);
 RT_API int rt_test(rt_request *request, bool *finished);
 RT_API int rt_wait(rt_request *request);
+/* Until these bytes of its result are there. Its task must be in bands. */
+RT_API int rt_wait_for_bytes(rt_request *request, int64_t first, int64_t end);
+RT_API bool rt_engine_is_busy(const rt_engine *engine);
 /* Waits for every request. */
 RT_API int rt_engine_drain(rt_engine *engine);
 /* Starts and waits. */

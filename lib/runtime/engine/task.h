@@ -17,6 +17,7 @@ typedef struct {
 typedef struct rt_task {
   const redist_element *element; /* A cell of all its arrays together. */
   int channel;
+  bool in_bands;
   int phase_count; /* Transfers run in turn; those after the first work within the result. */
   rt_transfer *phases[RT_MOST_PHASES];
   int64_t kept_bytes; /* Copied from the source to the result first, unless the two are one. */

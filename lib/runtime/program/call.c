@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 
 #include "runtime/program/sizes.h"
+#include "runtime/program/trace.h"
 #include "support/checked.h"
 
 typedef struct {
@@ -232,6 +233,8 @@ RT_API int rt_end_call(rt_context *context, int status) {
   rt_call_state *call = context->call;
   /* A body that failed may have left steps in flight on the caller's tiles. */
   rt_engine_drain(&context->engine);
+  if (context->trace)
+    rt_trace_mark(context->trace, -1);
   status = rt_share_failure(context, call->stand_in.start ? RT_ERROR_ARGUMENT : status);
   rt_reserve_unmap(&call->stand_in);
   for (int k = 0; k < call->filled_count && status == RT_OK; k++)

@@ -7,10 +7,16 @@
 
 typedef struct rt_call_state rt_call_state;
 
+typedef struct rt_flight {
+  rt_request request;
+  const void *from;
+  void *to;
+} rt_flight;
+
 /* A row of the step table as one rank runs it. Equal rows share one task. */
 typedef struct {
   const rt_task *task;
-  struct rt_flight *flight; /* If it may be started. */
+  rt_flight *flight; /* If it may be started. */
 } rt_step_state;
 
 struct rt_context {
@@ -27,6 +33,9 @@ struct rt_context {
   redist_layout *layouts;
   void **slots, **arguments;
   rt_call_state *call;
+  struct rt_trace *trace; /* NULL unless it is on. */
+  rt_pause pause;
+  double next_progress;
   rt_step_state *steps;
   rt_task *tasks; /* In the order of their first steps. */
 };

@@ -6,6 +6,7 @@
 #include "runtime/program/call.h"
 #include "runtime/program/sizes.h"
 #include "runtime/program/tasks.h"
+#include "runtime/program/trace.h"
 #include "support/checked.h"
 
 RT_API int rt_agree(rt_context *context, int status) {
@@ -33,11 +34,11 @@ static int rt_allocate_slots(rt_context *context) {
   return RT_OK;
 }
 
-static int rt_plan_locally(rt_context *context, const int64_t *sizes) {
+static int rt_plan_locally(rt_context *context, const int64_t *sizes, const int *nodes) {
   RT_TRY(rt_resolve_layouts(context, sizes));
   RT_TRY(rt_allocate_slots(context));
   RT_TRY(rt_call_prepare(context));
-  return rt_tasks_route(context);
+  return rt_tasks_route(context, nodes);
 }
 
 /* Under a limit, staging takes half of what is left, as more tables follow. */
@@ -63,6 +64,16 @@ static int rt_find_busy_ranks(rt_context *context) {
                                         &context->busy_ranks)));
 }
 
+/* Leaves the caller a table, or NULL where routes through nodes have no use or no room. */
+static int rt_list_nodes(rt_context *context, int **nodes) {
+  const rt_node *node = &context->engine.node;
+  if (node->size == 0 || node->size == context->size || rt_is_limited(context))
+    return RT_OK;
+  *nodes = malloc((size_t)context->size * sizeof **nodes);
+  RT_TRY(rt_agree(context, *nodes ? RT_OK : RT_ERROR_NO_MEMORY));
+  return RT_MPI(MPI_Allgather(node->ranks, 1, MPI_INT, *nodes, 1, MPI_INT, rt_comm(context)));
+}
+
 static int rt_set_up(rt_context *context, const int64_t *sizes) {
   rt_network *network = &context->engine.network;
   context->rank = network->rank;
@@ -70,10 +81,14 @@ static int rt_set_up(rt_context *context, const int64_t *sizes) {
   /* A memory limit cannot count what MPI keeps for datatypes. */
   network->tries_types = context->program->memory_limit == 0;
   RT_TRY(rt_compare_sizes(network->comm, sizes, context->program->size_count));
-  int status = rt_plan_locally(context, sizes);
+  int *nodes = NULL, status = rt_list_nodes(context, &nodes);
+  if (status == RT_OK)
+    status = rt_plan_locally(context, sizes, nodes);
+  free(nodes);
   rt_limit_staging(context);
   RT_TRY(rt_engine_connect(&context->engine, &context->pool, context->tasks, status));
-  return rt_find_busy_ranks(context);
+  RT_TRY(rt_find_busy_ranks(context));
+  return network->settings.traces ? rt_trace_open(context, getenv("REDIST_TRACE")) : RT_OK;
 }
 
 RT_API int rt_create(MPI_Comm comm, const rt_program *program, const int64_t *sizes, int status,
@@ -104,6 +119,7 @@ RT_API void rt_destroy(rt_context *context) {
   if (!context)
     return;
   rt_engine_drain(&context->engine);
+  rt_trace_close(context);
   rt_tasks_free(context->tasks);
   rt_call_free(context);
   if (context->busy_ranks != MPI_COMM_NULL)
@@ -194,9 +210,10 @@ RT_API const char *rt_error_string(int status) {
       [RT_ERROR_MPI] = "an MPI call failed, or MPI is not running",
       [RT_ERROR_SIZES_DIFFER] = "the ranks passed different sizes",
       [RT_ERROR_BAD_SIZE] = "a size is negative, too large, or does not fit a layout",
-      [RT_ERROR_ENVIRONMENT] = ("REDIST_TRANSPORT must be auto, mpi or datatype, and "
-                                "REDIST_RANKS_PER_NODE a positive number, the same on every rank; "
-                                "REDIST_TUNE must be on or off"),
+      [RT_ERROR_ENVIRONMENT] =
+          ("REDIST_TRANSPORT must be auto, mpi or datatype, and "
+           "REDIST_RANKS_PER_NODE a positive number, the same on every rank; "
+           "REDIST_TUNE must be on or off, and REDIST_TRACE a file that can be written"),
       [RT_ERROR_SIGNATURE] = "the two ends of a message have different type signatures",
       [RT_ERROR_MEMORY_LIMIT] = "a rank needs more workspace than the memory limit allows",
       [RT_ERROR_ASSERTION] = "an assertion of the program failed",

@@ -10,7 +10,7 @@
 #include "redist/element.h"
 #include "redist/layout.h"
 #include "redist/step.h"
-#include "runtime/base/api.h"
+#include "runtime/base/pause.h"
 
 #ifdef REDIST_CHECK
 #pragma message("REDIST_CHECK has no effect: pass --check to redist-translate")
@@ -37,9 +37,10 @@ typedef struct {
    * `to`. Not for reductions or update_halo. A slice with an order is a local transpose. */
   const int *order;
   /* Steps on one channel run in turn, and those on different channels at once, each with a share of
-   * the staging. A step on channel 0 has finished when it has been started. The last is 3. */
+   * the staging. A step on channel 0 has finished when it has been started, as has any if
+   * the ranks are one node and the program says so. The last is 3. */
   int channel;
-  const char *source; /* Where the program asks for it, or NULL. */
+  bool in_bands; /* Whether a kernel makes or reads its rows while it runs: see bands.h. */
 } rt_step;
 
 /* An intermediate array. A slot is as large as the largest buffer that it takes. */
@@ -47,6 +48,13 @@ typedef struct {
   rt_array array;
   int slot;
 } rt_buffer;
+
+/* A step or a kernel, as a trace names it. */
+typedef struct {
+  const char *name, *source;
+  int64_t bytes; /* That the busiest rank receives, or -1 if that depends on run-time sizes. */
+  float seconds; /* Predicted. */
+} rt_site;
 
 /* Static data. Extents may be REDIST_SIZE(k), and one axis of a mesh REDIST_DYNAMIC. */
 typedef struct {
@@ -63,10 +71,13 @@ typedef struct {
   const rt_step *steps;
   int buffer_count, slot_count;
   const rt_buffer *buffers;
-  int64_t staging_bytes; /* The most to use, or 0 for REDIST_MAX_STAGING_BYTES. */
-  int64_t memory_limit;  /* On the workspace, or 0 for none. */
-  int64_t scratch_bytes; /* What rt_allocate will be asked for after rt_create. */
-  bool may_fail;         /* By an assertion or a callback. The ranks then agree as a call ends. */
+  int64_t staging_bytes;            /* The most to use, or 0 for REDIST_MAX_STAGING_BYTES. */
+  int64_t memory_limit;             /* On the workspace, or 0 for none. */
+  int64_t scratch_bytes;            /* What rt_allocate will be asked for after rt_create. */
+  bool overlaps_only_between_nodes; /* Within one, moving cells is work for the processor too. */
+  int site_count;
+  const rt_site *sites;
+  bool may_fail; /* By an assertion or a callback. The ranks then agree as a call ends. */
 } rt_program;
 
 /* Collective. Every rank gets the same result, and on failure nothing is left to destroy.
@@ -95,6 +106,8 @@ RT_API int rt_test_step(rt_context *context, int step, bool *finished);
 RT_API int rt_wait_step(rt_context *context, int step);
 /* Moves the started steps as far as they go without waiting. They move only within these calls. */
 RT_API int rt_progress(rt_context *context);
+/* For kernels. It lives in the context, and may be NULL. */
+RT_API const rt_pause *rt_pause_of(const rt_context *context);
 
 /* The plan's private duplicate of the communicator, and this rank in it. */
 RT_API MPI_Comm rt_comm(const rt_context *context);

@@ -4,12 +4,6 @@
 #include "runtime/route/route.h"
 #include "support/checked.h"
 
-typedef struct rt_flight {
-  rt_request request;
-  const void *from;
-  void *to;
-} rt_flight;
-
 /* The first step of each task, listed by source layout. */
 typedef struct rt_first_step {
   int step;
@@ -29,13 +23,14 @@ static const rt_task *rt_find_task(const rt_context *context, const rt_first_ste
     const rt_step *other = &context->program->steps[first->step];
     if (other->method == step->method && other->to == step->to && other->element == step->element &&
         other->order == step->order && other->channel == step->channel &&
-        !context->steps[first->step].task->late)
+        other->in_bands == step->in_bands && !context->steps[first->step].task->late)
       return context->steps[first->step].task;
   }
   return NULL;
 }
 
-static int rt_route_task(rt_context *context, const rt_step *step, rt_task *task) {
+static int rt_route_task(rt_context *context, const rt_step *step, const int *nodes,
+                         rt_task *task) {
   rt_routing routing = {.pool = &context->pool,
                         .scratch = &context->scratch,
                         .rank = context->rank,
@@ -43,13 +38,38 @@ static int rt_route_task(rt_context *context, const rt_step *step, rt_task *task
                         .from = &context->layouts[step->from],
                         .to = &context->layouts[step->to],
                         .order = step->order,
+                        .nodes = nodes,
                         .task = task};
   int status = step->method(&routing);
   rt_pool_release(&context->scratch);
+  bool trickles =
+      task->in_bands || (task->channel > 0 && context->program->overlaps_only_between_nodes);
+  for (int i = 0; status == RT_OK && trickles && i < task->phase_count; i++) {
+    task->phases[i]->proposal = NULL;
+    task->phases[i]->trickles = true;
+  }
   return status;
 }
 
-RT_API int rt_tasks_route(rt_context *context) {
+static void rt_move_steps(void *data) {
+  const double interval = 20e-6;
+  rt_context *context = data;
+  if (!rt_engine_is_busy(&context->engine) || MPI_Wtime() < context->next_progress)
+    return;
+  rt_progress(context); /* The engine keeps a failure for the next wait. */
+  context->next_progress = MPI_Wtime() + interval;
+}
+
+RT_API const rt_pause *rt_pause_of(const rt_context *context) {
+  return context->pause.call ? &context->pause : NULL;
+}
+
+RT_API int rt_tasks_route(rt_context *context, const int *nodes) {
+  rt_network *network = &context->engine.network;
+  if (context->program->overlaps_only_between_nodes && context->engine.node.size == network->size)
+    network->channel_count = 1;
+  if (network->channel_count > 1)
+    context->pause = (rt_pause){rt_move_steps, context};
   const rt_program *program = context->program;
   rt_first_step **by_source = RT_NEW(&context->pool, rt_first_step *, program->layout_count);
   rt_task **end = &context->tasks;
@@ -59,19 +79,21 @@ RT_API int rt_tasks_route(rt_context *context) {
   for (int i = 0; i < program->step_count; i++) {
     const rt_step *step = &program->steps[i];
     rt_step_state *state = &context->steps[i];
-    state->flight = step->channel > 0 ? RT_NEW(&context->pool, rt_flight, 1) : NULL;
-    if (step->channel > 0 && !state->flight)
+    int channel = context->pause.call ? step->channel : 0;
+    state->flight = channel > 0 ? RT_NEW(&context->pool, rt_flight, 1) : NULL;
+    if (channel > 0 && !state->flight)
       return RT_ERROR_NO_MEMORY;
     state->task = rt_find_task(context, by_source[step->from], step);
     if (state->task)
       continue;
     rt_first_step *first = RT_NEW(&context->pool, rt_first_step, 1);
-    state->task = *end = rt_task_create(&context->pool, step->element, step->channel);
+    state->task = *end = rt_task_create(&context->pool, step->element, channel);
     if (!first || !*end)
       return RT_ERROR_NO_MEMORY;
     *first = (rt_first_step){i, by_source[step->from]};
     by_source[step->from] = first;
-    RT_TRY(rt_route_task(context, step, *end));
+    (*end)->in_bands = step->in_bands && channel > 0;
+    RT_TRY(rt_route_task(context, step, nodes, *end));
     end = &(*end)->next;
   }
   return RT_OK;
@@ -88,6 +110,8 @@ RT_API int rt_start_step(rt_context *context, int step, const void *from, void *
   RT_TRY(rt_wait(&flight->request));
   flight->from = from;
   flight->to = to;
+  if (context->steps[step].task->in_bands)
+    rt_edges_clear(&context->steps[step].task->edges, to);
   return rt_start(&context->engine, context->steps[step].task, &flight->from, &flight->to,
                   RT_STARTED, &flight->request);
 }
@@ -100,7 +124,7 @@ RT_API int rt_test_step(rt_context *context, int step, bool *finished) {
 
 RT_API int rt_wait_step(rt_context *context, int step) {
   rt_flight *flight = context->steps[step].flight;
-  return flight ? rt_wait(&flight->request) : RT_OK;
+  return flight ? rt_wait(&flight->request) : context->engine.failure;
 }
 
 RT_API int rt_progress(rt_context *context) {

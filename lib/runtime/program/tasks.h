@@ -7,6 +7,6 @@
 /* The channels that the steps use. */
 RT_API int rt_count_channels(const rt_program *program);
 /* Local: finds every link. */
-RT_API int rt_tasks_route(rt_context *context);
+RT_API int rt_tasks_route(rt_context *context, const int *nodes);
 
 #endif

@@ -13,7 +13,8 @@ typedef struct rt_routing {
   int rank;
   const rt_network *network;
   const redist_layout *from, *to;
-  const int *order;    /* As in rt_step. */
+  const int *nodes; /* For each rank, the first of its node. NULL if routes are to ignore nodes. */
+  const int *order; /* As in rt_step. */
   const rt_view *view; /* NULL if tiles hold what their layouts say. */
   rt_task *task;
 

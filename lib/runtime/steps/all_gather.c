@@ -3,6 +3,7 @@
 #include "runtime/steps/all_gather.h"
 
 #include "runtime/steps/group.h"
+#include "runtime/steps/nodes.h"
 
 static void rt_check_shares(rt_group *group, const rt_link *own) {
   int64_t bytes = own->region.cells * own->region.element_size, offset;
@@ -37,5 +38,7 @@ RT_API int rt_all_gather_method(rt_routing *routing) {
   group->links[RT_FROM].items[0] = group->links[RT_TO].items[group->member] = own;
   if (own)
     rt_check_shares(group, own);
+  RT_TRY(rt_gather_through_nodes(routing));
+  group->misfit |= routing->task->phase_count > 1;
   return RT_OK;
 }

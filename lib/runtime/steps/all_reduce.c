@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "runtime/engine/fold.h"
+#include "runtime/steps/nodes.h"
 #include "runtime/steps/reduction.h"
 #include "support/checked.h"
 
@@ -21,55 +23,105 @@ static rt_link *rt_flat_link(rt_routing *routing, int64_t first, int64_t count) 
   return rt_link_create(routing->pool, &(rt_region){1, span, size, count}, 0);
 }
 
-/* The group, by term, and how it cuts a tile. */
+/* Ranks that each have a term of some cells. The first `owners` of them each combine a part. */
 typedef struct {
   rt_routing *routing;
   const int *ranks;
-  int count, own;
-  int64_t cells, part; /* A part of 0 means that each member combines all cells. */
+  int count, own, owners;
+  int64_t first, cells, part; /* A part of 0 means that each member combines all cells. */
 } rt_flat_group;
 
+static int64_t rt_part_cells(const rt_flat_group *flat, int owner) {
+  if (flat->part == 0)
+    return flat->cells;
+  return owner < flat->owners ? rd_max(0, rd_min(flat->part, flat->cells - owner * flat->part)) : 0;
+}
+
 /* Adds the link that carries the part of member `owner`, unless that is empty. */
-static int rt_add_part(const rt_flat_group *flat, int phase, int sender, int receiver, int owner,
-                       const rt_link **previous) {
-  int64_t first = owner * flat->part;
-  int64_t count = flat->part > 0 ? rd_min(flat->part, flat->cells - first) : flat->cells;
-  if (count <= 0)
+static int rt_add_part(const rt_flat_group *flat, int sender, int receiver, int owner,
+                       rt_link **link) {
+  const rt_routing *routing = flat->routing;
+  *link = NULL;
+  if (rt_part_cells(flat, owner) == 0)
     return RT_OK;
-  rt_link *link = rt_flat_link(flat->routing, first, count);
-  if (!link)
+  *link = rt_flat_link(flat->routing, flat->first + owner * flat->part, rt_part_cells(flat, owner));
+  if (!*link)
     return RT_ERROR_NO_MEMORY;
-  rt_transfer_add(flat->routing->task->phases[phase], link, flat->routing->rank,
+  rt_transfer_add(routing->task->phases[routing->task->phase_count - 1], *link, routing->rank,
                   flat->ranks[sender], flat->ranks[receiver]);
-  link->term = phase == 0 ? sender : 0;
-  if (previous) {
-    link->previous = *previous;
-    *previous = link;
+  return RT_OK;
+}
+
+/* A phase in which the owners combine their parts. After the first, their own terms are in place.
+ */
+static int rt_route_combining(const rt_flat_group *flat) {
+  rt_routing *routing = flat->routing;
+  bool is_first = routing->task->phase_count == 0;
+  rt_transfer *transfer = rt_add_phase(routing, flat->count);
+  if (!transfer)
+    return RT_ERROR_NO_MEMORY;
+  const rt_link *previous = NULL;
+  for (int other = 0; other < flat->count; other++) {
+    rt_link *sent = NULL, *received = NULL;
+    if (other != flat->own)
+      RT_TRY(rt_add_part(flat, flat->own, other, other, &sent));
+    if (other != flat->own || is_first)
+      RT_TRY(rt_add_part(flat, other, flat->own, flat->own, &received));
+    if (sent)
+      sent->term = flat->own;
+    if (received) {
+      received->term = other;
+      received->previous = previous;
+      received->combines = !is_first;
+      previous = received;
+    }
+  }
+  return is_first ? rt_fold_terms(routing)
+                  : rt_transfer_fold(routing->pool, transfer, &routing->task->element, 1,
+                                     routing->sides[RT_FROM].reduction);
+}
+
+static int rt_route_sharing(const rt_flat_group *flat) {
+  if (!rt_add_phase(flat->routing, flat->count))
+    return RT_ERROR_NO_MEMORY;
+  for (int other = 0; other < flat->count; other++) {
+    rt_link *link;
+    if (other != flat->own) {
+      RT_TRY(rt_add_part(flat, flat->own, other, flat->own, &link));
+      RT_TRY(rt_add_part(flat, other, flat->own, other, &link));
+    }
   }
   return RT_OK;
 }
 
-static int rt_route_parts(const rt_flat_group *flat) {
-  rt_routing *routing = flat->routing;
-  int64_t most[2] = {flat->count, flat->count};
-  for (; routing->task->phase_count < (flat->part > 0 ? 2 : 1); routing->task->phase_count++) {
-    routing->task->phases[routing->task->phase_count] =
-        rt_transfer_create(flat->routing->pool, most, 1);
-    if (!routing->task->phases[routing->task->phase_count])
-      return RT_ERROR_NO_MEMORY;
-  }
-  const rt_link *previous = NULL;
-  for (int other = 0; other < flat->count; other++) {
-    RT_TRY(rt_add_part(flat, 0, other, flat->own, flat->own, &previous));
-    if (other == flat->own)
-      continue;
-    RT_TRY(rt_add_part(flat, 0, flat->own, other, other, NULL));
-    if (flat->part == 0)
-      continue;
-    RT_TRY(rt_add_part(flat, 1, flat->own, other, flat->own, NULL));
-    RT_TRY(rt_add_part(flat, 1, other, flat->own, other, NULL));
-  }
-  return rt_fold_terms(routing);
+/* Each node combines its terms first. The owners of one part on all nodes then reduce it together.
+ */
+static int rt_route_through_nodes(const rt_flat_group *all, const rt_nodes *nodes) {
+  rt_routing *routing = all->routing;
+  int start = nodes->starts[nodes->own_node], place = nodes->own - start;
+  int size = nodes->starts[nodes->own_node + 1] - start;
+  int *ranks = RT_NEW(routing->scratch, int, size + (int64_t)nodes->node_count);
+  if (!ranks)
+    return RT_ERROR_NO_MEMORY;
+  rt_flat_group near = {routing,      ranks, size,       place,
+                        nodes->least, 0,     all->cells, rd_ceil_divide(all->cells, nodes->least)};
+  int64_t cells = rt_part_cells(&near, place);
+  rt_flat_group far = {routing,
+                       ranks + size,
+                       cells > 0 ? nodes->node_count : 0,
+                       nodes->own_node,
+                       nodes->node_count,
+                       place * near.part,
+                       cells,
+                       rd_ceil_divide(cells, nodes->node_count)};
+  for (int i = 0; i < near.count; i++)
+    ranks[i] = nodes->members[start + i].rank;
+  for (int node = 0; node < far.count; node++)
+    ranks[size + node] = nodes->members[nodes->starts[node] + place].rank;
+  RT_TRY(rt_route_combining(&near));
+  RT_TRY(rt_route_combining(&far));
+  RT_TRY(rt_route_sharing(&far));
+  return rt_route_sharing(&near);
 }
 
 static int rt_call_all_reduce(const rt_group *group, MPI_Request *request) {
@@ -147,8 +199,16 @@ RT_API int rt_all_reduce_method(rt_routing *routing) {
   if (!flat.ranks)
     return RT_ERROR_NO_MEMORY;
   flat.own = (int)rd_digits_value(&from->term, rd_max(0, rt_position_of(from, routing->rank)));
-  if (flat.count > 2 && routing->bytes > RT_SMALL_REDUCTION_BYTES / flat.count)
+  flat.owners = flat.count;
+  bool is_large = flat.count > 2 && routing->bytes > RT_SMALL_REDUCTION_BYTES / flat.count;
+  if (is_large)
     flat.part = rd_max(rd_ceil_divide(flat.cells, flat.count), RT_LEAST_PART_BYTES / size + 1);
-  RT_TRY(rt_route_parts(&flat));
-  return rt_propose_all_reduce(&flat);
+  rt_nodes nodes = {0};
+  if (routing->bytes > RT_SMALL_REDUCTION_BYTES && rt_may_combine_in_any_order(routing, flat.count))
+    RT_TRY(rt_sort_by_node(routing, flat.ranks, flat.count, &nodes));
+  RT_TRY(nodes.count > 0 ? rt_route_through_nodes(&flat, &nodes) : rt_route_combining(&flat));
+  RT_TRY(nodes.count == 0 && is_large ? rt_route_sharing(&flat) : RT_OK);
+  RT_TRY(rt_propose_all_reduce(&flat));
+  ((rt_group *)routing->task->phases[0]->proposal)->misfit |= nodes.count > 0;
+  return RT_OK;
 }

@@ -61,12 +61,16 @@ static MPI_Op rt_mpi_operation(const redist_element *element, redist_reduction r
   }
 }
 
+RT_API bool rt_may_combine_in_any_order(const rt_routing *routing, int copies) {
+  redist_element_kind kind = routing->task->element->kind;
+  return kind == REDIST_SIGNED || kind == REDIST_UNSIGNED ||
+         rd_digits_product(&routing->sides[RT_TO].replica) == copies;
+}
+
 RT_API void rt_propose_mpi_reduction(const rt_routing *routing, rt_group *group, int copies) {
-  const redist_element *element = routing->task->element;
-  bool rounds = element->kind != REDIST_SIGNED && element->kind != REDIST_UNSIGNED;
-  group->operation = rt_mpi_operation(element, routing->sides[RT_FROM].reduction);
+  group->operation = rt_mpi_operation(routing->task->element, routing->sides[RT_FROM].reduction);
   group->misfit |= !routing->task->phases[0]->combiners || group->operation == MPI_OP_NULL ||
-                   (rounds && rd_digits_product(&routing->sides[RT_TO].replica) != copies);
+                   !rt_may_combine_in_any_order(routing, copies);
   group->carries_local = true;
   group->bounded = true; /* MPI allocates buffers of the size of a call. */
 }

@@ -14,8 +14,10 @@ RT_API int rt_route_reduction(rt_routing *routing);
 RT_API int *rt_list_terms(rt_routing *routing, int *count);
 /* Proposes the group of those ranks. */
 RT_API rt_group *rt_group_of_terms(rt_routing *routing, rt_collective *call);
-/* Gives the proposed group its MPI operation, whose result `copies` members get. It is a misfit
- * if MPI has none, or if another group could round the same cells differently. */
+/* Whether no other group could round differently the result that `copies` members get. */
+RT_API bool rt_may_combine_in_any_order(const rt_routing *routing, int copies);
+/* Gives the proposed group its MPI operation. It is a misfit if MPI has none, or may not combine in
+ * any order. */
 RT_API void rt_propose_mpi_reduction(const rt_routing *routing, rt_group *group, int copies);
 
 #endif

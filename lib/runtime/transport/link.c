@@ -1,6 +1,8 @@
 /* A link's cells, whatever carries them. */
 #include "runtime/transport/link.h"
 
+#include "support/checked.h"
+
 /* Below this, streaming cannot make up for its fence. */
 enum { RT_LEAST_STREAMED_BYTES = 2 << 10 };
 
@@ -49,6 +51,25 @@ RT_API void rt_link_pack(const rt_link *link, rt_way way, const void *const *fro
       rt_copy_pack(link->copy, *from, packed, first, count);
     packed += count * link->region.element_size;
   }
+}
+
+RT_API int64_t rt_link_rows(const rt_link *link, rt_side side, int64_t *first, int64_t *end) {
+  const rt_span *rows = link->region.spans;
+  if (link->region.dim_count == 0 || rows->piece_count != 1 || rows->pieces->count != 1)
+    return 0;
+  *first = rows->pieces->start[side] * rows->pitch[side];
+  *end = *first + rows->cells * rows->pitch[side];
+  return rows->pitch[side];
+}
+
+RT_API int64_t rt_link_cells_for(const rt_link *link, rt_side side, int64_t first, int64_t end) {
+  int64_t own_first, own_end, pitch = rt_link_rows(link, side, &own_first, &own_end);
+  if (pitch <= 0)
+    return link->region.cells;
+  if (own_end <= first || own_first >= end)
+    return 0;
+  int64_t rows = rd_ceil_divide(rd_min(end, own_end) - own_first, pitch);
+  return rows * (link->region.cells / link->region.spans->cells);
 }
 
 RT_API int64_t rt_link_ready_cells(const rt_link *link) {

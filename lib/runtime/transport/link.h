@@ -64,6 +64,11 @@ RT_API bool rt_link_may_stream(const rt_link *link, int64_t count);
  */
 RT_API void rt_link_pack(const rt_link *link, rt_way way, const void *const *from, char *packed,
                          int64_t first, int64_t count);
+/* The bytes of one side's tile that the link's rows take up, if they are one interval of its first
+ * dimension. Gives the bytes of a row, or else 0. */
+RT_API int64_t rt_link_rows(const rt_link *link, rt_side side, int64_t *first, int64_t *end);
+/* How many cells must have moved before it has done with these bytes of one side's tile. */
+RT_API int64_t rt_link_cells_for(const rt_link *link, rt_side side, int64_t first, int64_t end);
 /* How many cells may be delivered so far, as the terms before them have arrived. */
 RT_API int64_t rt_link_ready_cells(const rt_link *link);
 /* Puts the link's next cells in the result, from `packed` or else from the sender's `tiles`. */

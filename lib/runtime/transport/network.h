@@ -30,7 +30,9 @@ typedef struct {
   MPI_Comm comm;
   int rank, size;
   rt_settings settings;
-  bool detaches;         /* Whether transfers must be ready for RT_DETACHED. */
+  bool detaches; /* Whether transfers must be ready for RT_DETACHED. */
+  bool times_waits;
+  double waited;         /* If so: the seconds in which nothing could move. */
   bool tries_types;      /* Whether datatypes may compete with packing. */
   int64_t staging_limit; /* Of one staging buffer. The same on every rank. */
   int channel_count;
@@ -43,5 +45,15 @@ typedef struct {
     MPI_Comm comm;
   } subcomms[RT_MOST_SUBCOMMS];
 } rt_network;
+
+/* These two go around time in which the rank only waits. */
+static inline __attribute__((unused)) double rt_wait_begins(const rt_network *network, bool waits) {
+  return waits && network->times_waits ? MPI_Wtime() : -1;
+}
+
+static inline __attribute__((unused)) void rt_wait_ends(rt_network *network, double start) {
+  if (start >= 0)
+    network->waited += MPI_Wtime() - start;
+}
 
 #endif

@@ -58,6 +58,22 @@ RT_API void rt_transfer_admit(const rt_transfer *transfer, rt_contest *contest, 
     rt_contest_admit(contest, way);
 }
 
+static bool rt_is_released(const rt_transfer *transfer) {
+  return transfer->released.count >= transfer->released.end;
+}
+
+RT_API int64_t rt_released_cells(const rt_transfer *transfer, const rt_link *link) {
+  if (rt_is_released(transfer))
+    return link->region.cells;
+  rt_released released = transfer->released;
+  int64_t first, end, pitch = rt_link_rows(link, RT_FROM, &first, &end);
+  if (pitch <= 0)
+    return 0;
+  int64_t bytes = released.count - rd_modulo(first - released.first, released.end);
+  return rd_max(0, rd_min(bytes, end - first)) / pitch *
+         (link->region.cells / link->region.spans->cells);
+}
+
 RT_API void rt_transfer_reach(rt_transfer *transfer, const rt_link *link, int64_t cell) {
   double share = (double)cell / (double)link->region.cells;
   if (share > transfer->pace)
@@ -69,7 +85,8 @@ RT_API int rt_transfer_begin(rt_transfer *transfer, const void *const *from, voi
   transfer->from = from;
   transfer->to = to;
   transfer->mode = mode;
-  transfer->pace = mode == RT_DETACHED;
+  transfer->pace = mode == RT_DETACHED || transfer->trickles;
+  transfer->released = (rt_released){0};
   transfer->has_pacemaker = transfer->is_held_back = false;
   /* The time of any other run includes the caller's own work. */
   transfer->way =
@@ -94,7 +111,7 @@ static bool rt_keep_pace(rt_transfer *transfer, int64_t bytes, bool *moved) {
   bool is_behind = false;
   for (int i = 0; i < transfer->local.count; i++) {
     rt_link *link = transfer->local.items[i];
-    int64_t end = rt_link_ready_cells(link);
+    int64_t end = rd_min(rt_link_ready_cells(link), rt_released_cells(transfer, link));
     if (transfer->pace < 1)
       end = rd_min(end, (int64_t)(transfer->pace * (double)link->region.cells + 0.5));
     if (end <= link->done)
@@ -109,7 +126,8 @@ static bool rt_keep_pace(rt_transfer *transfer, int64_t bytes, bool *moved) {
 
 static int rt_advance_side(const rt_transfer *transfer, rt_side side, bool *moved) {
   for (rt_carrier *carrier = transfer->carriers; carrier; carrier = carrier->next)
-    if (carrier->open > 0)
+    if (carrier->open > 0 &&
+        (side == RT_TO || carrier->transport->sends_in_part || rt_is_released(transfer)))
       RT_TRY(carrier->transport->advance(carrier, side, moved));
   return RT_OK;
 }
@@ -127,8 +145,11 @@ RT_API int rt_transfer_advance(rt_transfer *transfer, bool may_wait, bool *moved
   bool is_behind = rt_keep_pace(transfer, polled ? RT_LOCAL_PIECE_BYTES : INT64_MAX, &has_moved);
   RT_TRY(rt_advance_side(transfer, RT_TO, &has_moved));
   bool waits = may_wait && open_count == 1 && !is_behind;
-  if (polled && polled->open > 0 && !(waits && has_moved))
+  if (polled && polled->open > 0 && !(waits && has_moved)) {
+    double start = rt_wait_begins(transfer->network, waits);
     RT_TRY(polled->transport->poll(polled, waits, &has_moved));
+    rt_wait_ends(transfer->network, start);
+  }
   if (!has_moved && !polled && !transfer->has_pacemaker && transfer->pace < 1) {
     transfer->pace = 1;
     has_moved = true;
@@ -138,6 +159,8 @@ RT_API int rt_transfer_advance(rt_transfer *transfer, bool may_wait, bool *moved
 }
 
 RT_API bool rt_transfer_end(rt_transfer *transfer) {
+  if (!rt_is_released(transfer))
+    return false;
   for (const rt_carrier *carrier = transfer->carriers; carrier; carrier = carrier->next)
     if (carrier->open > 0)
       return false;

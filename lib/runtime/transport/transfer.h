@@ -11,8 +11,14 @@ typedef enum {
   RT_STARTED,  /* It moves, within the staging, while the ranks test or wait on the same engine. */
   /* Its start does all that peers need from this rank, in memory that has room for every cell. So
    * they can finish while this rank is in any call of MPI, or waits on another engine. */
-  RT_DETACHED
+  RT_DETACHED,
+  RT_HELD /* As RT_STARTED, but it reads only those bytes of its source that have been released. */
 } rt_mode;
+
+/* `count` bytes from `first` on, which go round at `end`. A zeroed one has all. */
+typedef struct {
+  int64_t first, count, end;
+} rt_released;
 
 typedef struct rt_transfer rt_transfer;
 typedef struct rt_carrier rt_carrier;
@@ -30,6 +36,7 @@ typedef struct {
   int (*advance)(rt_carrier *carrier, rt_side side, bool *moved);
   /* Lets MPI work, until something completes if `waits`. NULL if the transport does not use it. */
   int (*poll)(rt_carrier *carrier, bool waits, bool *moved);
+  bool sends_in_part; /* Whether it heeds rt_released_cells. Others send once all is released. */
 } rt_transport;
 
 /* One transport's share of a transfer. It is the first member of that transport's own state. */
@@ -46,6 +53,7 @@ struct rt_transfer {
   rt_links remote[2];
   rt_links local;
   const rt_combiner *combiners; /* Of a reduction, on every rank: one for each array. */
+  bool trickles;                /* Whether it goes in small messages, while the rank works. */
   rt_carrier *proposal;         /* One that would take every link, if the ranks agree. */
 
   /* Set when its task is connected. */
@@ -60,6 +68,7 @@ struct rt_transfer {
   void *const *to;
   rt_mode mode;
   rt_way way;
+  rt_released released;
   double pace;        /* How far the most advanced remote link has come, from 0 to 1. */
   bool has_pacemaker; /* Whether the local links had better wait for the pace to rise. */
   bool is_held_back;  /* Whether a detached send has yet to find room. */
@@ -80,6 +89,8 @@ RT_API void rt_transfer_add_carrier(rt_transfer *transfer, const rt_transport *t
 RT_API int64_t rt_message_cells(int64_t cell_bytes, int64_t bytes);
 /* Lets a way take part in one of the transfer's contests, unless timing is turned off. */
 RT_API void rt_transfer_admit(const rt_transfer *transfer, rt_contest *contest, rt_way way);
+/* How many of the link's cells may be read from the source so far. */
+RT_API int64_t rt_released_cells(const rt_transfer *transfer, const rt_link *link);
 /* Notes that a remote link has reached a cell. */
 RT_API void rt_transfer_reach(rt_transfer *transfer, const rt_link *link, int64_t cell);
 

@@ -25,6 +25,10 @@
 /* On a step that a redist.wait finishes. */
 #define RD_CHANNEL "redist.channel"
 
+/* On kernels that run in bands, beside such a step. */
+#define RD_ARRIVING "redist.arriving"
+#define RD_LEAVING "redist.leaving"
+
 /* On a halo update. */
 #define RD_CLEAR_EDGES "redist.clear_edges"
 

@@ -176,7 +176,8 @@ static void find_uses(rd_schedule *schedule, MlirOperation op) {
   }
   /* A step reads its operand until it has finished. */
   if (rd_op_is(op, "redist.wait"))
-    use(schedule, op, rd_operand(rd_producer(rd_operand(op, 0)), 0), RD_USE_MEMORY, time);
+    use(schedule, op, rd_operand(rd_producer(rd_operand(op, 0)), 0), RD_USE_MEMORY,
+        time + rd_has_attribute(mlirOperationGetNextInBlock(op), RD_ARRIVING));
   const rd_use *uses = rd_uses_of(ir, op);
   for (int i = 0; i < mlirOperationGetNumOperands(op); i++)
     use(schedule, op, rd_operand(op, i), uses[i], time);

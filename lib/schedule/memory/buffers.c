@@ -8,6 +8,7 @@
  */
 #include "schedule/memory/buffers.h"
 
+#include "schedule/form/bands.h"
 #include "schedule/form/loads.h"
 #include "schedule/form/ops.h"
 #include "support/checked.h"
@@ -274,6 +275,22 @@ static void walk_enclosed(walker *walk, MlirOperation op) {
     view(walk, rd_result(op, i), rd_operand(mlirBlockGetTerminator(body), i));
 }
 
+/* Leaving kernels and their step all run at once, a band at a time. */
+static void reserve_for_bands(const walker *walk, MlirOperation first) {
+  MlirOperation step = rd_leaving_step(first);
+  for (MlirOperation op = first;; op = mlirOperationGetNextInBlock(op)) {
+    rd_buffer *made = tile_of(walk, rd_result(op, 0))->buffer;
+    made->first = (int)rd_min(made->first, now(walk, first));
+    for (int i = 0; i < mlirOperationGetNumOperands(op); i++) {
+      rd_buffer *read = tile_of(walk, rd_operand(op, i))->buffer;
+      if (read && rd_uses_of(walk->ir, op)[i] != RD_USE_SHAPE)
+        read->last = (int)rd_max(read->last, now(walk, step));
+    }
+    if (mlirOperationEqual(op, step))
+      return;
+  }
+}
+
 static void walk_block(walker *walk, MlirBlock block) {
   rd_ops ops = rd_block_ops(walk->ir, block);
   for (const MlirOperation *op = ops.items; op < ops.items + ops.count; op++) {
@@ -295,6 +312,9 @@ static void walk_block(walker *walk, MlirBlock block) {
     }
     record(walk, *op);
   }
+  for (int i = 0; i < ops.count; i++)
+    if (rd_has_attribute(ops.items[i], RD_LEAVING))
+      reserve_for_bands(walk, ops.items[i]);
 }
 
 /* Each result needs a buffer that can start at its memory, and only one of a group can. */

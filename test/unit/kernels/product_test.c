@@ -110,7 +110,7 @@ static void check(const rt_multiplier *multiplier, const kind *types, rt_reader 
     bool add = below(&seed, 2);
     rt_factor a = {data[0] + made.first[0] * sizes[types[0]], sizes[types[0]], read_a};
     rt_factor b = {data[1] + made.first[1] * sizes[types[1]], sizes[types[1]], read_b};
-    rt_multiply(multiplier, below(&seed, 2) ? panels : NULL, &a, &b, data[2], add, made.count,
+    rt_multiply(multiplier, below(&seed, 2) ? panels : NULL, NULL, &a, &b, data[2], add, made.count,
                 made.loops);
     for (int clears = !add; clears >= 0; clears--)
       add_products(made.loops, made.count, values[0] + made.first[0], values[1] + made.first[1],

@@ -248,7 +248,10 @@ static int rt_group_post(rt_group *group) {
                 !group->has_local_work;
   group->is_posted = true;
   group->request = MPI_REQUEST_NULL;
-  return RT_MPI(group->call(group, blocks ? NULL : &group->request));
+  double start = rt_wait_begins(transfer->network, blocks);
+  RT_TRY(RT_MPI(group->call(group, blocks ? NULL : &group->request)));
+  rt_wait_ends(transfer->network, start);
+  return RT_OK;
 }
 
 static int rt_group_advance(rt_carrier *carrier, rt_side side, bool *moved) {
@@ -280,7 +283,7 @@ static int rt_group_poll(rt_carrier *carrier, bool waits, bool *moved) {
 }
 
 RT_API const rt_transport *rt_collective_transport(void) {
-  static const rt_transport transport = {rt_group_agree, rt_group_take, rt_group_begin,
-                                         rt_group_advance, rt_group_poll};
+  static const rt_transport transport = {rt_group_agree,   rt_group_take, rt_group_begin,
+                                         rt_group_advance, rt_group_poll, false};
   return &transport;
 }

@@ -9,7 +9,12 @@
 #include "runtime/transport/mpi/signature.h"
 #include "support/checked.h"
 
-enum { RT_MOST_LANES = 512, RT_STAGED_MESSAGE_BYTES = 1 << 20 };
+enum {
+  RT_MOST_LANES = 512,
+  RT_STAGED_MESSAGE_BYTES = 1 << 20,
+  /* Over TCP these go without a handshake, whose answer would queue behind the peer's own data. */
+  RT_TRICKLED_MESSAGE_BYTES = 60 << 10
+};
 
 typedef struct {
   rt_link *link;
@@ -44,7 +49,8 @@ static int rt_cut_link(rt_pool *pool, rt_transfer *transfer, rt_link *link, rt_s
   int64_t size = rt_link_cell_bytes(link), offset;
   bool dense[2] = {rt_link_is_dense(link, RT_FROM, &offset),
                    rt_link_is_dense(link, RT_TO, &offset)};
-  bool may_type = !transfer->combiners && !link->next_array;
+  bool may_type = !transfer->combiners && !link->next_array && !transfer->trickles;
+  int64_t most = transfer->trickles ? RT_TRICKLED_MESSAGE_BYTES : RT_STAGED_MESSAGE_BYTES;
   *frame_bytes = 0;
   link->chunk = rt_message_cells(size, INT64_MAX);
   if (may_type && dense[RT_FROM] && dense[RT_TO])
@@ -53,9 +59,8 @@ static int rt_cut_link(rt_pool *pool, rt_transfer *transfer, rt_link *link, rt_s
     transfer->contest.best = RT_WAY_TYPED;
     return rt_link_make_types(pool, transfer, link, side, true);
   }
-  link->chunk =
-      rt_message_cells(size, rd_min(RT_STAGED_MESSAGE_BYTES,
-                                    network->staging_limit / (RD_LEAST_LANES * RD_LANE_DEPTH)));
+  link->chunk = rt_message_cells(
+      size, rd_min(most, network->staging_limit / (RD_LEAST_LANES * RD_LANE_DEPTH)));
   if (!dense[side] || link->fold) {
     int64_t bytes = rd_min(link->chunk, link->region.cells) * size;
     *frame_bytes = rd_ceil_divide(bytes, RT_CACHE_LINE) * RT_CACHE_LINE;
@@ -186,6 +191,9 @@ static bool rt_lane_has_more(const rt_lane *lane) {
 static bool rt_lane_may_post(const rt_messages *messages, const rt_lane *lane, rt_side side) {
   if (!rt_lane_has_more(lane) || lane->posted - lane->completed == lane->depth)
     return false;
+  int64_t end = rd_min((lane->posted + 1) * lane->link->chunk, lane->link->region.cells);
+  if (side == RT_FROM && rt_released_cells(messages->carrier.transfer, lane->link) < end)
+    return false;
   bool may_be_early = messages->repeats_peers && lane->posted == 0;
   for (int i = 0; may_be_early && i < messages->lanes->counts[side]; i++) {
     const rt_lane *other = &messages->lanes->items[side][i];
@@ -280,7 +288,7 @@ static int rt_messages_poll(rt_carrier *carrier, bool waits, bool *moved) {
 }
 
 RT_API const rt_transport *rt_message_transport(void) {
-  static const rt_transport transport = {NULL, rt_messages_take, rt_messages_begin,
-                                         rt_messages_advance, rt_messages_poll};
+  static const rt_transport transport = {
+      NULL, rt_messages_take, rt_messages_begin, rt_messages_advance, rt_messages_poll, true};
   return &transport;
 }

@@ -258,6 +258,6 @@ static int rt_rings_advance(rt_carrier *carrier, rt_side side, bool *moved) {
 
 RT_API const rt_transport *rt_ring_transport(void) {
   static const rt_transport transport = {NULL, rt_rings_take, rt_rings_begin, rt_rings_advance,
-                                         NULL};
+                                         NULL, false};
   return &transport;
 }

@@ -1,0 +1,36 @@
+// RUN: redist-opt --redist-pipeline --redist-schedule %s -o %t.mlir
+// RUN: FileCheck %s < %t.mlir
+// RUN: redist-opt --redist-pipeline=memory-limit=1GiB --redist-schedule %s \
+// RUN:   | FileCheck %s --check-prefix=LIMITED
+// LIMITED-NOT: redist.channel
+
+// RUN: sed 's/redist.arriving/redist.leaving/' %t.mlir | not redist-translate 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=EDITED
+// EDITED: error: redist.leaving needs a product from zero or an FFT within rows
+
+// The first product starts on the rank's own rows, and the second gather travels behind it.
+// CHECK-LABEL: @layers
+// CHECK: %[[FIRST:.*]] = "redist.all_gather"(%arg1) {{.*}}redist.channel
+// CHECK: %[[SECOND:.*]] = "redist.all_gather"(%arg2) {{.*}}redist.channel
+// CHECK: "redist.wait"(%[[FIRST]])
+// CHECK-NEXT: redist.arriving
+// CHECK: "redist.wait"(%[[SECOND]])
+// CHECK-NOT: redist.arriving
+!data = tensor<4096x256xf32>
+!weights = tensor<256x256xf32>
+func.func @layers(%x: !data {redist.layout = "[4096{m}, 256] mesh(m=2)"},
+                  %v: !weights {redist.layout = "[256{m}, 256] mesh(m=2)"},
+                  %w: !weights {redist.layout = "[256{m}, 256] mesh(m=2)"}) -> !data {
+  %zero = arith.constant dense<0.0> : !data
+  %y = linalg.matmul ins(%x, %v : !data, !weights) outs(%zero : !data) -> !data
+  %z = linalg.matmul ins(%y, %w : !data, !weights) outs(%zero : !data) -> !data
+  return %z : !data
+}
+
+// With no work to do meanwhile, a step stays as it is.
+// CHECK-LABEL: @alone
+// CHECK-NOT: redist.channel
+func.func @alone(%x: !data {redist.layout = "[4096{m}, 256] mesh(m=2)"})
+    -> (!data {redist.layout = "[4096, 256{m}] mesh(m=2)"}) {
+  return %x : !data
+}
