@@ -74,7 +74,7 @@ static bool is_quiet(rd_ir *ir, MlirOperation op) {
 
 static bool is_long(rd_ir *ir, MlirOperation op) {
   if (rd_op_is(op, "redist.fft") || rd_op_is(op, "redist.sort"))
-    return cells_of(ir, rd_result(op, 0)) >= LEAST_POINTS / 4;
+    return 4 * cells_of(ir, rd_result(op, 0)) >= LEAST_POINTS;
   if (!rd_op_is(op, "linalg.generic") || rd_has_attribute(op, RD_FUSED))
     return rd_op_is(op, "scf.execute_region");
   rd_generic generic = rd_generic_read(ir, op);
