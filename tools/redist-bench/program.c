@@ -10,7 +10,9 @@
 #include "support/files.h"
 #include "support/process.h"
 
-const char *const bench_programs[] = {"mlp", "transformer", "jacobi", "fft", NULL};
+const char *const bench_programs[] = {
+    "mlp", "transformer", "gradient", "attention", "recurrence", "convolution", "jacobi", "waves",
+    "fft", "nearest",     "walks",    "softmax",   "sort",       "embedding",   NULL};
 
 bool bench_wants_program(redist_arena *arena, const bench_options *options, const char *name) {
   return !options->custom.from && bench_matches(arena, options->suites, "programs") &&

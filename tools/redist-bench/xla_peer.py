@@ -64,6 +64,48 @@ def jacobi(u: Array, f: Array) -> Array:
     return jax.lax.fori_loop(0, 40, sweep, u)
 
 
+def gradient(x: Array, up: Array, down: Array) -> Array:
+    return jax.grad(lambda w: jnp.mean((mlp(x, w, down) - x) ** 2))(up)
+
+
+def attention(q: Array, k: Array, v: Array) -> Array:
+    return jax.nn.softmax(q @ k.T / 8) @ v
+
+
+def recurrence(xs: Array, w: Array) -> Array:
+    def step(h: Array, x: Array) -> tuple[Array, Array]:
+        h = jnp.tanh(0.5 * h @ w + x)
+        return h, h
+    return jax.lax.scan(step, xs[0], xs)[1]
+
+
+def convolution(images: Array, first: Array, second: Array) -> Array:
+    for kernel in (first, second):
+        images = jax.nn.relu(jax.lax.conv_general_dilated(
+            images, kernel, (1, 1), "SAME", dimension_numbers=("NHWC", "HWIO", "NHWC")))
+    return images.mean((1, 2))
+
+
+def waves(u: Array) -> Array:
+    def leap(_: Array, state: tuple[Array, Array]) -> tuple[Array, Array]:
+        old, now = state
+        around = sum(jnp.roll(now, way, axis) for way in (-1, 1) for axis in range(3))
+        return now, 2 * now - old + 0.1 * (around - 6 * now)
+    return jax.lax.fori_loop(0, 10, leap, (u, u))[1]
+
+
+def nearest(queries: Array, points: Array) -> Array:
+    return ((queries[:, None] - points) ** 2).sum(-1).min(1)
+
+
+def walks(steps: Array) -> Array:
+    return jnp.exp(0.01 * jnp.cumsum(steps, 1)).max(1)
+
+
+def embedding(table: Array, picks: Array) -> Array:
+    return table[(jnp.abs(picks) * 65536).astype("int32") % len(table)]
+
+
 # The function, its arguments, and the dimension along which its result is split.
 PROGRAMS: dict[str, tuple[Callable[..., Array], list[Tensor], Optional[int]]] = {
     "mlp": (mlp, [Tensor((1024, 1024), None), weights(1024, 4096, 1),
@@ -71,6 +113,18 @@ PROGRAMS: dict[str, tuple[Callable[..., Array], list[Tensor], Optional[int]]] = 
     "transformer": (transformer,
                     [Tensor((4, 256, 768), None), *[weights(768, 768, 1)] * 3, weights(768, 768, 0),
                      weights(768, 3072, 1), weights(3072, 768, 0)], None),
+    "gradient": (gradient, [Tensor((4096, 512), 0), Tensor((512, 1024), None, 512 ** -0.5),
+                            Tensor((1024, 512), None, 1024 ** -0.5)], None),
+    "attention": (attention, [Tensor((6144, 64), 0)] * 3, 0),
+    "recurrence": (recurrence, [Tensor((400, 64, 128), 1), Tensor((128, 128), None, 0.09)], 1),
+    "convolution": (convolution, [Tensor((32, 56, 56, 32), 0), Tensor((3, 3, 32, 64), None, 0.06),
+                                  Tensor((3, 3, 64, 64), None, 0.04)], 0),
+    "waves": (waves, [Tensor((192, 192, 192), 0)], 0),
+    "nearest": (nearest, [Tensor((8192, 3), 0)] * 2, 0),
+    "walks": (walks, [Tensor((32768, 256), 0)], 0),
+    "softmax": (jax.nn.log_softmax, [Tensor((1024, 16384), 1)], 1),
+    "sort": (jnp.sort, [Tensor((1 << 21,), 0)], 0),
+    "embedding": (embedding, [Tensor((1 << 17, 64), 0), Tensor((1 << 17,), 0)], 0),
     "jacobi": (jacobi, [Tensor((3072, 3072), 0)] * 2, 0),
     "fft": (jnp.fft.fftn, [Tensor((256, 256, 256), 0, dtype="complex64")], 1),
 }
