@@ -1,13 +1,15 @@
 """The way from the per-rank form to an object file, through stock tools and their plainest passes.
 
 With REDIST_TEST_BACKEND=llvm in the environment, tiles.py and redist_run.py go this way.
+With REDIST_TEST_BACKEND=vectors, they take the vectorising pipeline of the docs.
 """
 import os
 import pathlib
 import shutil
 import subprocess
 
-CHOSEN = os.environ.get("REDIST_TEST_BACKEND") == "llvm"
+BACKEND = os.environ.get("REDIST_TEST_BACKEND")
+CHOSEN = BACKEND in ("llvm", "vectors")
 PASSES = """builtin.module(canonicalize, cse, linalg-fuse-elementwise-ops,
   empty-tensor-to-alloc-tensor,
   one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops},
@@ -15,6 +17,12 @@ PASSES = """builtin.module(canonicalize, cse, linalg-fuse-elementwise-ops,
   expand-strided-metadata, lower-affine, convert-scf-to-cf, convert-complex-to-standard,
   arith-expand, convert-math-to-llvm, convert-math-to-libm, convert-to-llvm,
   reconcile-unrealized-casts)"""
+OPTIMISER = "mlir-opt"
+if BACKEND == "vectors":
+    EXAMPLES = pathlib.Path(__file__).resolve().parents[2] / "docs/examples"
+    PASSES = (EXAMPLES / "to-vectors.txt").read_text().replace("vectorize.mlir",
+                                                               f"{EXAMPLES}/vectorize.mlir")
+    OPTIMISER = "redist-opt"
 
 
 def libraries():
@@ -27,7 +35,7 @@ def libraries():
 
 
 def make_object(text, path, level=0):
-    for command in (["redist-opt", "--redist-lower"], ["mlir-opt", f"--pass-pipeline={PASSES}"],
+    for command in (["redist-opt", "--redist-lower"], [OPTIMISER, f"--pass-pipeline={PASSES}"],
                     ["mlir-translate", "--mlir-to-llvmir"],
                     ["llc", f"-O{level}", "--relocation-model=pic", "--filetype=obj", "-o", path]):
         text = subprocess.run(command, input=text, text=True, check=True,

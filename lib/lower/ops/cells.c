@@ -94,6 +94,10 @@ void rd_mend_generic(rd_lowering *self, MlirOperation op) {
 void rd_mend_cast(rd_lowering *self, MlirOperation op) {
   rd_builder at = rd_before(self->ir, op);
   MlirType from = mlirValueGetType(rd_operand(op, 0)), to = mlirValueGetType(rd_result(op, 0));
-  if (mlirTypeEqual(from, to) || (mlirTypeIsAInteger(from) && mlirTypeIsAInteger(to)))
+  bool integers = mlirTypeIsAInteger(from) && mlirTypeIsAInteger(to);
+  /* The wider one holds the bits of a narrow float, which has no sign to extend. */
+  if (integers && mlirIntegerTypeGetWidth(to) > mlirIntegerTypeGetWidth(from))
+    rd_replace(op, RD_VALUES(rd_build_value(&at, "arith.extui", to, RD_VALUES(rd_operand(op, 0)))));
+  else if (integers || mlirTypeEqual(from, to))
     rd_replace(op, RD_VALUES(build_resized(&at, rd_operand(op, 0), to)));
 }

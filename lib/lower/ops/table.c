@@ -2,6 +2,7 @@
 #include "dialect/dialect.h"
 #include "ir/rewrites.h"
 #include "lower/function/types.h"
+#include "lower/function/views.h"
 #include "lower/ops/ops.h"
 #include "lower/scalars/scalars.h"
 #include "schedule/form/routines.h"
@@ -91,6 +92,7 @@ static void lower_function(rd_lowering *self, MlirOperation function) {
   rd_lower_types(self, function);
   run_stage(self, function, CELLS);
   rd_remove_dead_ops(self->ir, function);
+  rd_copy_views_for_calls(self->ir, function);
 }
 
 void rd_lower_functions(rd_lowering *self) {
