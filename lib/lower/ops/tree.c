@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "ir/layouts.h"
 #include "lower/build/scf.h"
 #include "lower/build/tensors.h"
 #include "lower/function/tile_calls.h"
@@ -22,7 +23,7 @@ typedef struct {
   const rd_access *output;
   const redist_layout *input;
   int loop, input_dim; /* The reduction, and its dimension in `input`. */
-  MlirType scalar;
+  MlirType scalar;     /* Of a node. Sums and products of 16-bit floats have nodes of f32. */
   int state;
 } tree;
 
@@ -55,10 +56,17 @@ static MlirValue build_pair(const tree *self, rd_builder *builder, MlirValue lef
   MlirOperation pair = mlirOperationClone(self->combine);
   mlirOperationSetOperand(pair, 0, left);
   mlirOperationSetOperand(pair, 1, right);
+  mlirValueSetType(rd_result(pair, 0), self->scalar);
   if (rd_has_attribute(pair, "fastmath"))
     rd_set_attribute(pair, "fastmath", rd_parsed_attribute(builder->ir, "#arith.fastmath<none>"));
   rd_insert(builder, pair);
   return rd_result(pair, 0);
+}
+
+static MlirValue build_as(rd_builder *builder, const char *cast, MlirType type, MlirValue value) {
+  return mlirTypeEqual(mlirValueGetType(value), type)
+             ? value
+             : rd_build_value(builder, cast, type, RD_VALUES(value));
 }
 
 /* left[i] = pair(left[i], right[i]) */
@@ -126,7 +134,8 @@ static void build_leaves(const tree *self, rd_builder *builder) {
   MlirValue value = rd_take_point(body, self->op, &self->generic, loops, (rd_values){0}).items[0];
   MlirValue row = rd_build_binary(body, "arith.muli", leaf.index, request[RESULT_COUNT]);
   MlirValue place = rd_build_binary(body, "arith.addi", row, result.index);
-  rd_build_store(body, value, rd_build_cell_view(lowering, body, self->scalar, leaves, place));
+  rd_build_store(body, build_as(body, "arith.extf", self->scalar, value),
+                 rd_build_cell_view(lowering, body, self->scalar, leaves, place));
   rd_scf_end(&leaf, (rd_values){0});
   rd_scf_end(&result, (rd_values){0});
 }
@@ -175,9 +184,11 @@ static MlirValue build_results(const tree *self, rd_builder *builder, MlirValue 
                                 rd_access_identity(ir, self->output->value, count)};
   MlirOperation op = rd_build_generic(builder, &(rd_generic){count, NULL, 1, 1, accesses});
   rd_builder body = rd_at_end(ir, rd_body(op, 0), builder->location);
-  MlirValue root = mlirBlockGetArgument(body.block, 0), first = mlirBlockGetArgument(body.block, 1);
+  MlirValue root = mlirBlockGetArgument(body.block, 0), out = mlirBlockGetArgument(body.block, 1);
+  MlirValue first = build_as(&body, "arith.extf", self->scalar, out);
   MlirValue value = rd_build_select(&body, has_leaves,
                                     custom ? root : build_pair(self, &body, first, root), first);
+  value = build_as(&body, "arith.truncf", mlirValueGetType(out), value);
   rd_build_yield(&body, RD_VALUES(custom ? value : build_one_nan(&body, value)));
   return rd_result(op, 0);
 }
@@ -196,10 +207,17 @@ void rd_lower_tree(rd_lowering *lowering, MlirOperation op) {
   MlirValue result = rd_result(op, 0);
   MlirType type = mlirValueGetType(result);
   const redist_layout *layout = rd_layout_of_tile(lowering, result);
+  bool custom = strcmp(kind, "custom") == 0;
   self.scalar = rd_element_type(type);
+  if (!custom && (mlirTypeIsAF16(self.scalar) || mlirTypeIsABF16(self.scalar))) {
+    self.scalar = mlirF32TypeGet(ir->context);
+    rd_integers shape = rd_shape(ir, type);
+    type = mlirRankedTensorTypeGet(shape.count, shape.items, self.scalar,
+                                   mlirRankedTensorTypeGetEncoding(type));
+  }
   rd_integers settings = RD_INTEGERS(
       rd_layout_number(lowering, self.input), self.input_dim, rd_layout_number(lowering, layout),
-      rd_element_number(lowering, rd_element_of_value(lowering, result)));
+      rd_element_number(lowering, rd_element_of_type(ir, op, self.scalar)));
   self.state = rd_add_state(lowering, "tree", settings, define_absorb(&self));
 
   /* The walk comes first, but is built last, as it uses up the op's body. */
@@ -207,7 +225,7 @@ void rd_lower_tree(rd_lowering *lowering, MlirOperation op) {
   MlirValue memory =
       rd_build_alloc(&at, rd_buffer_type(lowering, type), rd_open_extents(lowering, layout));
   MlirValue roots = rd_build_to_tensor(&at, memory, type, true);
-  result = build_results(&self, &at, roots, strcmp(kind, "custom") == 0);
+  result = build_results(&self, &at, roots, custom);
   rd_builder first = rd_before(ir, rd_producer(roots));
   build_walk(&self, &first, memory);
   rd_replace(op, RD_VALUES(result));
