@@ -26,12 +26,10 @@ static json_t *layout_of(redist_arena *arena, const redist_layout *layout) {
 }
 
 static json_t *communication_report(redist_arena *arena, const rd_communication *entry) {
-  int64_t bytes = -1;
-  if (entry->cost >= 0 && entry->element && !rd_multiply(entry->cost, entry->element->size, &bytes))
-    bytes = -1;
   return json_pack("{ss ss so so so so so}", "op", entry->name, "source", entry->source, "from",
                    layout_of(arena, entry->from), "to", layout_of(arena, entry->to), "cost",
-                   count_or_null(entry->cost), "bytes", count_or_null(bytes), "runs",
+                   count_or_null(entry->cost), "bytes",
+                   count_or_null(rd_communication_bytes(entry)), "runs",
                    count_or_null(entry->runs));
 }
 

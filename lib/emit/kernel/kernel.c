@@ -152,14 +152,9 @@ const char **rd_kernel_body(rd_scope *scope, const rd_index *loops, const char *
 
 static bool is_large(const rd_kernel *kernel) {
   rd_ir *ir = kernel->function->module->ir;
-  double points = 1;
-  for (int loop = 0; loop < kernel->generic.loop_count; loop++)
-    points *= (double)rd_typical_trips(ir, &kernel->generic, loop);
-  if (!rd_op_is(kernel->op, "linalg.generic")) {
-    const rd_tile *updates = rd_tile_of(kernel->function, rd_operand(kernel->op, 1));
-    for (int d = 0; d < updates->shape.count; d++)
-      points *= (double)rd_typical_extent(ir, updates->value, d);
-  }
+  double points = rd_op_is(kernel->op, "linalg.generic")
+                      ? rd_typical_points(ir, &kernel->generic)
+                      : rd_typical_cells(ir, rd_operand(kernel->op, 1));
   double runs = kernel->function->runs < 0 ? GUESSED_RUNS : (double)kernel->function->runs;
   return points >= POINTS_OF_A_VECTOR && points * runs >= LARGE_KERNEL;
 }

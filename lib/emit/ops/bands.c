@@ -24,22 +24,18 @@ static const char *rows_of(rd_scope *run, const rd_tile *tile) {
                    rd_tile_extent(run, tile, 0), tile->element->size, rd_tile_stride(run, tile, 0));
 }
 
-static bool leaves(MlirOperation op) {
-  return !mlirOperationIsNull(op) && rd_has_attribute(op, RD_LEAVING);
-}
-
 void rd_open_bands(rd_scope *run, MlirOperation op) {
   rd_function *function = run->function;
   redist_arena *arena = function->arena;
-  if (!leaves(op) && !rd_has_attribute(op, RD_ARRIVING))
+  if (!rd_leaves(op) && !rd_has_attribute(op, RD_ARRIVING))
     return;
   MlirOperation before = rd_previous_op(function->schedule, op);
   const char *bands;
-  if (!leaves(op)) {
+  if (!rd_leaves(op)) {
     bands = rd_format(arena, "rt_arriving_bands(context, %s, %d, %s)",
                       rd_scalar(run, rd_operand(before, 0)), PRODUCT_BANDS,
                       rows_of(run, rd_tile_of(function, rd_result(before, 0))));
-  } else if (!leaves(before)) {
+  } else if (!rd_leaves(before)) {
     MlirOperation step = rd_leaving_step(op);
     const rd_tile *from = rd_tile_of(function, rd_operand(step, 0));
     bands = rd_format(arena, "rt_leaving_bands(context, %d, %d, %s, %s, %s)", function->steps.count,
@@ -55,14 +51,12 @@ void rd_open_bands(rd_scope *run, MlirOperation op) {
 }
 
 void rd_close_bands(rd_scope *run, MlirOperation op) {
-  bool arrives = rd_has_attribute(op, RD_ARRIVING);
-  if (!arrives && !(leaves(op) && !leaves(mlirOperationGetNextInBlock(op))))
-    return;
-  /* The time between two bands is the step's. */
-  MlirOperation wait = rd_previous_op(run->function->schedule, op);
-  if (arrives)
-    rd_mark_site(run->function, wait);
-  rd_close(run->code);
-  if (arrives)
+  if (rd_has_attribute(op, RD_ARRIVING)) {
+    MlirOperation wait = rd_previous_op(run->function->schedule, op);
+    rd_resume_site(run->function, wait); /* The time between two bands is the step's. */
+    rd_close(run->code);
     rd_finish_step(run->function, rd_scalar(run, rd_operand(wait, 0)));
+  } else if (rd_leaves(op) && !rd_leaves(mlirOperationGetNextInBlock(op))) {
+    rd_close(run->code);
+  }
 }

@@ -5,7 +5,7 @@
 #include "emit/text/types.h"
 #include "redist/plan.h"
 #include "runtime/steps/calls.h"
-#include "schedule/form/attributes.h"
+#include "schedule/form/bands.h"
 
 static void report_step(rd_function *function, MlirOperation op, redist_step_kind kind,
                         const rd_tile *from, const redist_layout *to) {
@@ -24,10 +24,6 @@ static bool has_zero_edge(const redist_layout *layout) {
   return false;
 }
 
-static bool is_read_in_bands(MlirOperation wait) {
-  return rd_has_attribute(mlirOperationGetNextInBlock(wait), RD_ARRIVING);
-}
-
 void rd_emit_step(rd_scope *run, MlirOperation op, redist_step_kind kind) {
   rd_function *function = run->function;
   rd_module *module = run->module;
@@ -41,9 +37,8 @@ void rd_emit_step(rd_scope *run, MlirOperation op, redist_step_kind kind) {
   const char *name = redist_step_name(kind);
   int number = function->steps.count;
   int channel = (int)rd_integer_of(rd_attribute(op, RD_CHANNEL), 0);
-  MlirOperation before = rd_previous_op(function->schedule, op);
-  bool is_fed = !mlirOperationIsNull(before) && rd_has_attribute(before, RD_LEAVING);
-  bool is_read = channel && is_read_in_bands(rd_only_user(rd_result(op, 0)));
+  bool is_fed = rd_leaves(rd_previous_op(function->schedule, op));
+  bool is_read = channel && rd_is_read_in_bands(rd_only_user(rd_result(op, 0)));
   rd_bind(run, rd_result(op, 0), rd_integer_literal(arena, number)); /* For its redist.wait. */
   rd_require(module, rd_format(arena, "runtime/steps/%s.h", name));
   RD_PUSH(arena, &function->steps,
@@ -73,7 +68,7 @@ void rd_emit_step(rd_scope *run, MlirOperation op, redist_step_kind kind) {
 }
 
 void rd_emit_wait(rd_scope *run, MlirOperation op) {
-  if (!is_read_in_bands(op))
+  if (!rd_is_read_in_bands(op))
     rd_finish_step(run->function, rd_scalar(run, rd_operand(op, 0)));
 }
 

@@ -34,6 +34,14 @@ rd_member *rd_add_member(rd_function *function, const char *type, const char *st
   return &function->members.items[function->members.count - 1];
 }
 
+int64_t rd_communication_bytes(const rd_communication *entry) {
+  int64_t bytes;
+  return entry->cost >= 0 && entry->element &&
+                 rd_multiply(entry->cost, entry->element->size, &bytes)
+             ? bytes
+             : -1;
+}
+
 void rd_add_communication(rd_function *function, MlirOperation op, rd_communication entry) {
   entry.source = rd_source_of(function->module, op);
   entry.op = op;

@@ -64,6 +64,8 @@ const char *rd_new_variable(rd_function *function, const char *stem);
 /* Adds a member of that type to the plan, and gives its entry; `name` becomes "plan->fft0". */
 rd_member *rd_add_member(rd_function *function, const char *type, const char *stem,
                          const char **name);
+/* Of one run; -1 if that depends on run-time sizes, or is too large. */
+int64_t rd_communication_bytes(const rd_communication *entry);
 /* Counts communication in the report. Fills in `op`, `source` and `runs`. */
 void rd_add_communication(rd_function *function, MlirOperation op, rd_communication entry);
 /* Writes a statement of f_run that returns the status of `call` if it is an error. */

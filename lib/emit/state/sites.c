@@ -9,7 +9,6 @@
 #include "plan/model.h"
 #include "schedule/form/ops.h"
 #include "schedule/form/strips.h"
-#include "support/checked.h"
 
 /* The bytes that could be copied in the time of one point of a kernel's loops. */
 static const double per_point = 8, per_product_point = 1.0 / 8, per_pass = 16;
@@ -26,29 +25,33 @@ static const char *name_of(rd_ir *ir, MlirOperation op) {
   return works ? strchr(rd_op_name(ir, op), '.') + 1 : NULL;
 }
 
-bool rd_mark_site(rd_function *function, MlirOperation op) {
-  if (!name_of(function->module->ir, op))
-    return false;
-  int site = function->sites.count - 1;
-  while (site >= 0 && rd_op_is(op, "redist.wait") &&
-         !mlirOperationEqual(function->sites.items[site], op))
-    site--;
-  if (site < 0 || !rd_op_is(op, "redist.wait")) {
-    site = function->sites.count;
-    RD_PUSH(function->arena, &function->sites, op);
-  }
-  rd_require(function->module, "runtime/program/trace.h");
+static void write_mark(rd_function *function, int site) {
   rd_blank(&function->run);
   rd_line(&function->run, "RT_SITE(%d);", site);
   function->run.has_heading = true;
+}
+
+bool rd_mark_site(rd_function *function, MlirOperation op) {
+  if (!name_of(function->module->ir, op))
+    return false;
+  rd_require(function->module, "runtime/program/trace.h");
+  write_mark(function, function->sites.count);
+  RD_PUSH(function->arena, &function->sites, op);
   return true;
+}
+
+void rd_resume_site(rd_function *function, MlirOperation op) {
+  int site = function->sites.count - 1;
+  while (!mlirOperationEqual(function->sites.items[site], op))
+    site--;
+  write_mark(function, site);
 }
 
 static double local_bytes(const rd_function *function, MlirOperation op) {
   rd_ir *ir = function->module->ir;
-  double points = 1;
   if (rd_op_is(op, "linalg.generic")) {
     rd_generic generic = rd_generic_read(ir, op);
+    double points = 1;
     for (int loop = 0; loop < generic.loop_count; loop++)
       points *= (double)rd_trips_in_strip(function->schedule, op, &generic, loop);
     return points * (rd_has_attribute(op, RD_PRODUCT) ? per_product_point : per_point);
@@ -60,9 +63,8 @@ static double local_bytes(const rd_function *function, MlirOperation op) {
                                                      : (MlirValue){NULL};
   if (mlirValueIsNull(value) || !rd_is_tensor(value) || rd_op_is(op, "redist.wait"))
     return 0;
-  for (int d = 0; d < mlirShapedTypeGetRank(mlirValueGetType(value)); d++)
-    points *= (double)rd_typical_extent(ir, value, d);
-  return points * (rd_has_attribute(op, "dimension") ? 4 * per_pass : per_pass);
+  return rd_typical_cells(ir, value) *
+         (rd_has_attribute(op, "dimension") ? 4 * per_pass : per_pass);
 }
 
 static double predict(const rd_function *function, MlirOperation op, const rd_communication *sent) {
@@ -84,10 +86,7 @@ rd_strings rd_site_rows(rd_function *function) {
   for (const MlirOperation *op = function->sites.items;
        op < function->sites.items + function->sites.count; op++) {
     const rd_communication *sent = rd_map_get(&sent_by, op->ptr);
-    int64_t bytes = 0;
-    if (sent &&
-        (sent->cost < 0 || !sent->element || !rd_multiply(sent->cost, sent->element->size, &bytes)))
-      bytes = -1;
+    int64_t bytes = sent ? rd_communication_bytes(sent) : 0;
     /* Whole nanoseconds print alike in every locale. */
     RD_PUSH(arena, &rows,
             rd_format(arena, "{\"%s\", %s, %" PRId64 ", %.0fe-9}",

@@ -6,6 +6,8 @@
 
 /* Writes a statement that counts the time from there on to the op, if it takes any. */
 bool rd_mark_site(rd_function *function, MlirOperation op);
+/* The same for an op that has been marked before. */
+void rd_resume_site(rd_function *function, MlirOperation op);
 /* Initialisers of rt_site, once the whole function has been translated. */
 rd_strings rd_site_rows(rd_function *function);
 

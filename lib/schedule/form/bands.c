@@ -52,6 +52,14 @@ bool rd_may_leave(rd_ir *ir, MlirOperation op, MlirOperation next) {
   return rd_leaving_loop(&generic) >= 0;
 }
 
+bool rd_leaves(MlirOperation op) {
+  return !mlirOperationIsNull(op) && rd_has_attribute(op, RD_LEAVING);
+}
+
+bool rd_is_read_in_bands(MlirOperation wait) {
+  return rd_has_attribute(mlirOperationGetNextInBlock(wait), RD_ARRIVING);
+}
+
 MlirOperation rd_leaving_step(MlirOperation op) {
   while (rd_has_attribute(op, RD_LEAVING))
     op = mlirOperationGetNextInBlock(op);

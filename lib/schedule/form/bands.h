@@ -19,6 +19,10 @@ int rd_arriving_loop(rd_ir *ir, MlirOperation wait, MlirOperation op);
 bool rd_may_leave(rd_ir *ir, MlirOperation op, MlirOperation next);
 /* The loop of a leaving product over the rows of its result. */
 int rd_leaving_loop(const rd_generic *generic);
+/* Whether the op, which may be null, has redist.leaving. */
+bool rd_leaves(MlirOperation op);
+/* Whether a product with redist.arriving follows the redist.wait. */
+bool rd_is_read_in_bands(MlirOperation wait);
 /* The step that a leaving op and those after it feed. */
 MlirOperation rd_leaving_step(MlirOperation op);
 /* Reports an error if the op has either attribute where it may not. */

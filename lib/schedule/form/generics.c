@@ -45,6 +45,20 @@ int64_t rd_typical_trips(rd_ir *ir, const rd_generic *generic, int loop) {
   return range ? rd_typical_extent(ir, range->value, dim) : 0;
 }
 
+double rd_typical_cells(rd_ir *ir, MlirValue tile) {
+  double cells = 1;
+  for (int d = 0; d < mlirShapedTypeGetRank(mlirValueGetType(tile)); d++)
+    cells *= (double)rd_typical_extent(ir, tile, d);
+  return cells;
+}
+
+double rd_typical_points(rd_ir *ir, const rd_generic *generic) {
+  double points = 1;
+  for (int loop = 0; loop < generic->loop_count; loop++)
+    points *= (double)rd_typical_trips(ir, generic, loop);
+  return points;
+}
+
 bool rd_access_follows(const rd_access *access, int loop) {
   for (int d = 0; d < access->dim_count; d++) {
     const rd_subscript *subscript = &access->subscripts[d];

@@ -29,6 +29,9 @@ int64_t rd_loop_size(const rd_generic *generic, int loop);
 /* A tile's extent, or a guess where that varies or is unknown. For choices of speed only. */
 int64_t rd_typical_extent(rd_ir *ir, MlirValue tile, int dim);
 int64_t rd_typical_trips(rd_ir *ir, const rd_generic *generic, int loop);
+/* Their products over all dimensions, and over all loops. */
+double rd_typical_cells(rd_ir *ir, MlirValue tile);
+double rd_typical_points(rd_ir *ir, const rd_generic *generic);
 /* Whether the access's element changes along the loop. */
 bool rd_access_follows(const rd_access *access, int loop);
 bool rd_access_is_linear(const rd_access *access);

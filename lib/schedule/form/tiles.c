@@ -6,6 +6,7 @@
 
 #include "layout/compare.h"
 #include "layout/print.h"
+#include "schedule/form/bands.h"
 #include "schedule/form/generics.h"
 #include "schedule/form/ops.h"
 #include "support/checked.h"
@@ -177,7 +178,7 @@ static void find_uses(rd_schedule *schedule, MlirOperation op) {
   /* A step reads its operand until it has finished. */
   if (rd_op_is(op, "redist.wait"))
     use(schedule, op, rd_operand(rd_producer(rd_operand(op, 0)), 0), RD_USE_MEMORY,
-        time + rd_has_attribute(mlirOperationGetNextInBlock(op), RD_ARRIVING));
+        time + rd_is_read_in_bands(op));
   const rd_use *uses = rd_uses_of(ir, op);
   for (int i = 0; i < mlirOperationGetNumOperands(op); i++)
     use(schedule, op, rd_operand(op, i), uses[i], time);

@@ -38,7 +38,7 @@ static bool in_one_block(MlirOperation a, MlirOperation b) {
 }
 
 /* Whether a loop would do nothing but move a large tile that is already in memory. */
-static bool stands_alone(rd_ir *ir, MlirOperation op, rd_integers order) {
+static bool stands_alone(rd_ir *ir, MlirOperation op) {
   MlirValue source = rd_operand(op, 0);
   MlirOperation producer = rd_producer(source);
   if (rd_op_is(producer, "linalg.generic")) {
@@ -47,9 +47,7 @@ static bool stands_alone(rd_ir *ir, MlirOperation op, rd_integers order) {
       return false;
   }
   const redist_layout *layout = rd_layout_of(ir, source);
-  double cells = 1;
-  for (int d = 0; d < order.count; d++)
-    cells *= (double)rd_typical_extent(ir, source, d);
+  double cells = rd_typical_cells(ir, source);
   rd_ops users = rd_users(ir, rd_result(op, 0));
   for (int i = 0; i < users.count; i++)
     if (!rd_op_is(users.items[i], "linalg.generic") || rd_has_attribute(users.items[i], RD_PRODUCT))
@@ -68,7 +66,7 @@ static void fold_transpose(rd_ir *ir, MlirOperation op) {
     replace_by_step(ir, op, rd_op_name(ir, before), before, rd_operand(before, 0), order);
   else if (can_transpose(ir, after) && in_one_block(after, op))
     replace_by_step(ir, after, rd_op_name(ir, after), after, source, order);
-  else if (stands_alone(ir, op, order))
+  else if (stands_alone(ir, op))
     replace_by_step(ir, op, "redist.slice", op, source, order);
 }
 

@@ -27,13 +27,6 @@ typedef struct {
   rd_ops ops; /* Of one block, in their present order. */
 } block_state;
 
-static double cells_of(rd_ir *ir, MlirValue tile) {
-  double cells = 1;
-  for (int d = 0; d < mlirShapedTypeGetRank(mlirValueGetType(tile)); d++)
-    cells *= (double)rd_typical_extent(ir, tile, d);
-  return cells;
-}
-
 static bool is_large_step(rd_ir *ir, MlirOperation op) {
   redist_step_kind kind;
   if (!rd_is_step(op, &kind) || rd_op_is(op, "redist.slice") ||
@@ -41,7 +34,8 @@ static bool is_large_step(rd_ir *ir, MlirOperation op) {
       rd_has_attribute(op, RD_CHANNEL) || rd_has_attribute(op, RD_CLEAR_EDGES))
     return false;
   const redist_element *element = rd_element_of_type(ir, op, mlirValueGetType(rd_result(op, 0)));
-  double cells = fmax(cells_of(ir, rd_operand(op, 0)), cells_of(ir, rd_result(op, 0)));
+  double cells =
+      fmax(rd_typical_cells(ir, rd_operand(op, 0)), rd_typical_cells(ir, rd_result(op, 0)));
   return element && cells * (double)element->size >= LEAST_BYTES;
 }
 
@@ -74,14 +68,11 @@ static bool is_quiet(rd_ir *ir, MlirOperation op) {
 
 static bool is_long(rd_ir *ir, MlirOperation op) {
   if (rd_op_is(op, "redist.fft") || rd_op_is(op, "redist.sort"))
-    return 4 * cells_of(ir, rd_result(op, 0)) >= LEAST_POINTS;
+    return 4 * rd_typical_cells(ir, rd_result(op, 0)) >= LEAST_POINTS;
   if (!rd_op_is(op, "linalg.generic") || rd_has_attribute(op, RD_FUSED))
     return rd_op_is(op, "scf.execute_region");
   rd_generic generic = rd_generic_read(ir, op);
-  double points = 1;
-  for (int loop = 0; loop < generic.loop_count; loop++)
-    points *= (double)rd_typical_trips(ir, &generic, loop);
-  return points >= LEAST_POINTS;
+  return rd_typical_points(ir, &generic) >= LEAST_POINTS;
 }
 
 static bool reads(rd_ir *ir, MlirOperation user, MlirOperation maker) {
