@@ -4,6 +4,11 @@
 // RUN:   | FileCheck %s --check-prefix=LIMITED
 // LIMITED-NOT: redist.channel
 
+// A started step goes as messages, whatever its kind.
+// RUN: redist-translate %t.mlir | FileCheck %s --check-prefix=COMMENT
+// COMMENT: Step 0, all_gather (MPI_Isend and MPI_Irecv)
+// COMMENT: Step 0, all_to_all (MPI_Alltoallv)
+
 // RUN: sed 's/redist.arriving/redist.leaving/' %t.mlir | not redist-translate 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=EDITED
 // EDITED: error: redist.leaving needs a product from zero or an FFT within rows

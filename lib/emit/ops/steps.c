@@ -49,9 +49,9 @@ void rd_emit_step(rd_scope *run, MlirOperation op, redist_step_kind kind) {
                     is_fed || is_read ? "true" : "false"));
   rd_blank(run->code);
   rd_comment(run->code, "Step %d, %s (%s), from %s:\n  %s -> %s%s%s", number, name,
-             rt_step_call(kind), rd_source_of(module, op),
-             rd_describe_layout(function, from->layout), rd_describe_layout(function, to),
-             order.count ? ", transposed to " : "",
+             rt_step_call(channel && kind != REDIST_STEP_SLICE ? REDIST_STEP_EXCHANGE : kind),
+             rd_source_of(module, op), rd_describe_layout(function, from->layout),
+             rd_describe_layout(function, to), order.count ? ", transposed to " : "",
              order.count ? rd_describe_layout(function, result->layout) : "");
   function->overlaps = function->overlaps || channel;
   if (is_fed)
