@@ -75,16 +75,22 @@ static redist_move *begin_move(MPI_Comm comm, redist_network *network, int array
   return move;
 }
 
-/* Collective, after the ranks have agreed on the status. */
+/* Collective and agreed, also on a failure that came before. */
+static void connect_move(mv_setup *setup, redist_move *move) {
+  bool is_ready = setup->status == REDIST_OK;
+  if (is_ready)
+    move->task->next = move->swap.task;
+  int status = rt_engine_connect(&move->network->engine, &move->pool, is_ready ? move->task : NULL,
+                                 is_ready ? RT_OK : RT_ERROR_ARGUMENT);
+  if (status != RT_OK && mv_agree(setup) == REDIST_OK)
+    setup->status = mv_from_runtime(status, &setup->error);
+}
+
+/* The ranks have agreed on the status. */
 static redist_status end_move(mv_setup *setup, redist_move *move, const redist_move *spare,
                               redist_move **result, redist_error *error) {
   move->arena = setup->kept;
   setup->kept = NULL;
-  if (setup->status == REDIST_OK) {
-    move->task->next = move->swap.task;
-    int status = rt_engine_connect(&move->network->engine, &move->pool, move->task, RT_OK);
-    setup->status = mv_from_runtime(status, &setup->error);
-  }
   if (setup->status == REDIST_OK) {
     *result = move;
   } else {
@@ -213,19 +219,24 @@ static redist_status prepare_forward(mv_setup *setup, const mv_side sides[2], re
   return REDIST_OK;
 }
 
-/* Collective and agreed. The ranks have agreed on the description. */
-static redist_status route_move(mv_setup *setup, mv_side sides[2], redist_move *move) {
-  if (mv_has_pending(sides))
+/* Collective, and agreed but for its last stage. */
+static redist_status route_move(mv_setup *setup, mv_side sides[2], const mv_facts *facts,
+                                redist_move *move) {
+  mv_survey survey;
+  RD_TRY(mv_survey_take(setup, sides, facts, &survey));
+  if (mv_has_pending(sides)) {
     RD_TRY(mv_pending_prepare(setup, &move->pool, sides, &move->graph, &move->pending));
+    RD_TRY(mv_survey_take(setup, sides, facts, &survey));
+  }
   if (move->pending.reaches_target)
     MV_LOCALLY(setup, mv_graph_keep_tile(setup, &move->graph));
   else
-    RD_TRY(mv_graph_route(setup, sides, &move->graph));
+    RD_TRY(mv_graph_route(setup, sides, &survey, &move->graph));
   /* The vote of a swap would not advance the other moves of a network. */
   if (move->network == &move->own && !move->pending.context)
     mv_swap_prepare(setup, &move->pool, &move->graph, &move->swap);
   MV_LOCALLY(setup, prepare_forward(setup, sides, move));
-  return mv_agree(setup);
+  return REDIST_OK;
 }
 
 static redist_status check_request(mv_setup *setup, const redist_move_options *options,
@@ -258,8 +269,8 @@ redist_status redist_move_create_arrays(MPI_Comm comm, const redist_side *source
   MV_LOCALLY(&setup, read_sides(&setup, source, target, sides));
   MV_LOCALLY(&setup, read_arrays(&setup, sides, array_count, arrays, &made->graph));
   MV_LOCALLY(&setup, list_facts(&setup, sides, &made->graph, &facts));
-  if (mv_facts_agree(&setup, &facts) == REDIST_OK)
-    route_move(&setup, sides, made);
+  if (route_move(&setup, sides, &facts, made) == REDIST_OK)
+    connect_move(&setup, made);
   return end_move(&setup, made, &spare, move, error);
 }
 
@@ -301,6 +312,8 @@ redist_status redist_move_reverse(const redist_move *move, redist_reduction redu
     return setup.status;
   MV_LOCALLY(&setup, check_request(&setup, &(redist_move_options){0}, reverse));
   MV_LOCALLY(&setup, prepare_reverse(&setup, move, reduction, cells, made));
-  mv_facts_agree(&setup, &(mv_facts){.reduction = reduction, .cells = cells});
+  if (mv_facts_agree(&setup, &(mv_facts){.reduction = reduction, .cells = cells}, NULL) ==
+      REDIST_OK)
+    connect_move(&setup, made);
   return end_move(&setup, made, &spare, reverse, error);
 }

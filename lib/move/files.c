@@ -74,7 +74,7 @@ static redist_status begin_job(mv_setup *setup, const char *path, const redist_s
                                const redist_array *array, rt_side end, const void *tile, job *own) {
   mv_facts facts = {0};
   MV_LOCALLY(setup, describe(setup, path, side, array, end, tile, own, &facts));
-  return mv_facts_agree(setup, &facts);
+  return mv_facts_agree(setup, &facts, NULL);
 }
 
 redist_status redist_npy_shape(MPI_Comm comm, const char *path, int *dim_count, int64_t *shape,

@@ -18,6 +18,16 @@ redist_status mv_check_comm(MPI_Comm comm, redist_error *error) {
   return REDIST_OK;
 }
 
+int64_t mv_spare_words(const mv_setup *setup) {
+  return rd_min(48, 1 + 1024 / setup->size);
+}
+
+static redist_status reserve_post(mv_setup *setup) {
+  setup->counts = RD_NEW(setup->scratch, int, 4 * (int64_t)setup->size);
+  setup->envelopes = RD_NEW(setup->scratch, int64_t, 2 * mv_spare_words(setup) * setup->size);
+  return REDIST_OK;
+}
+
 void mv_setup_begin(mv_setup *setup, MPI_Comm comm) {
   *setup =
       (mv_setup){.comm = comm, .scratch = redist_arena_create(), .kept = redist_arena_create()};
@@ -25,8 +35,7 @@ void mv_setup_begin(mv_setup *setup, MPI_Comm comm) {
   MPI_Comm_size(comm, &setup->size);
   if (!setup->scratch || !setup->kept)
     setup->status = mv_from_runtime(RT_ERROR_NO_MEMORY, &setup->error);
-  MV_LOCALLY(setup,
-             (setup->counts = RD_NEW(setup->scratch, int, 4 * (int64_t)setup->size), REDIST_OK));
+  MV_LOCALLY(setup, reserve_post(setup));
 }
 
 redist_status mv_setup_end(mv_setup *setup, redist_error *error) {
@@ -105,17 +114,60 @@ static redist_status open_bag(mv_setup *setup, redist_arena *arena, mailbag *bag
   return REDIST_OK;
 }
 
-static redist_status fill_bags(mv_setup *setup, const mv_words *outboxes, redist_arena *arena,
-                               mailbag *out, mailbag *in, mv_words **inboxes) {
-  RD_TRY(open_bag(setup, setup->scratch, out));
+/* The first word of an envelope. The others hold the letter, if all that its sender has are short.
+ */
+typedef struct {
+  int32_t count, longest; /* In words. The longest is INT32_MAX from a rank that has failed. */
+} address;
+
+/* Gives whether the envelopes have brought every rank all its letters. */
+static bool swap_envelopes(mv_setup *setup, const mv_words *outboxes, mailbag *out, mailbag *in) {
+  int64_t width = mv_spare_words(setup);
+  int64_t *sent = setup->envelopes, *received = sent + width * setup->size;
+  int32_t longest = setup->status == REDIST_OK ? 0 : INT32_MAX;
+  for (int rank = 0; rank < setup->size; rank++) {
+    out->counts[rank] = setup->status == REDIST_OK ? outboxes[rank].count : 0;
+    longest = (int32_t)rd_max(longest, out->counts[rank]);
+  }
+  for (int rank = 0; rank < setup->size; rank++, sent += width) {
+    memcpy(sent, &(address){out->counts[rank], longest}, sizeof(address));
+    if (longest < width && out->counts[rank] > 0)
+      memcpy(sent + 1, outboxes[rank].items, (size_t)out->counts[rank] * sizeof *sent);
+  }
+  mv_note_mpi(setup, MPI_Alltoall(setup->envelopes, (int)width, MPI_INT64_T, received, (int)width,
+                                  MPI_INT64_T, setup->comm));
+  for (int rank = 0; rank < setup->size; rank++) {
+    address sender;
+    memcpy(&sender, received + rank * width, sizeof sender);
+    in->counts[rank] = sender.count;
+    longest = (int32_t)rd_max(longest, sender.longest);
+  }
+  return longest < width;
+}
+
+static redist_status open_inboxes(mv_setup *setup, redist_arena *arena, mailbag *in,
+                                  mv_words **inboxes) {
   RD_TRY(open_bag(setup, arena, in));
   *inboxes = RD_NEW(setup->scratch, mv_words, setup->size);
-  for (int rank = 0; rank < setup->size; rank++) {
+  for (int rank = 0; rank < setup->size; rank++)
+    (*inboxes)[rank] = (mv_words){in->words + in->offsets[rank], in->counts[rank], 0};
+  return REDIST_OK;
+}
+
+static redist_status empty_envelopes(const mv_setup *setup, const mv_words *inboxes) {
+  int64_t width = mv_spare_words(setup);
+  for (int rank = 0; rank < setup->size; rank++)
+    memcpy(inboxes[rank].items, setup->envelopes + (setup->size + rank) * width + 1,
+           (size_t)inboxes[rank].count * sizeof(int64_t));
+  return REDIST_OK;
+}
+
+static redist_status fill_bag(mv_setup *setup, const mv_words *outboxes, mailbag *out) {
+  RD_TRY(open_bag(setup, setup->scratch, out));
+  for (int rank = 0; rank < setup->size; rank++)
     if (out->counts[rank] > 0)
       memcpy(out->words + out->offsets[rank], outboxes[rank].items,
              (size_t)out->counts[rank] * sizeof *out->words);
-    (*inboxes)[rank] = (mv_words){in->words + in->offsets[rank], in->counts[rank], 0};
-  }
   return REDIST_OK;
 }
 
@@ -124,13 +176,16 @@ redist_status mv_post(mv_setup *setup, const mv_words *outboxes, redist_arena *a
   int64_t size = setup->size;
   mailbag out = {setup->counts, setup->counts + size, NULL};
   mailbag in = {setup->counts + 2 * size, setup->counts + 3 * size, NULL};
-  for (int rank = 0; rank < size; rank++)
-    out.counts[rank] = setup->status == REDIST_OK ? outboxes[rank].count : 0;
-  mv_note_mpi(setup, MPI_Alltoall(out.counts, 1, MPI_INT, in.counts, 1, MPI_INT, setup->comm));
-  MV_LOCALLY(setup, fill_bags(setup, outboxes, arena, &out, &in, inboxes));
+  bool has_arrived = swap_envelopes(setup, outboxes, &out, &in);
+  MV_LOCALLY(setup, open_inboxes(setup, arena, &in, inboxes));
+  MV_LOCALLY(setup,
+             has_arrived ? empty_envelopes(setup, *inboxes) : fill_bag(setup, outboxes, &out));
+  if (has_arrived)
+    return REDIST_OK;
   RD_TRY(mv_agree(setup));
-  return mv_note_mpi(setup, MPI_Alltoallv(out.words, out.counts, out.offsets, MPI_INT64_T, in.words,
-                                          in.counts, in.offsets, MPI_INT64_T, setup->comm));
+  mv_note_mpi(setup, MPI_Alltoallv(out.words, out.counts, out.offsets, MPI_INT64_T, in.words,
+                                   in.counts, in.offsets, MPI_INT64_T, setup->comm));
+  return REDIST_OK;
 }
 
 static uint64_t stir(uint64_t value, uint64_t factor) {

@@ -15,7 +15,9 @@ typedef struct {
   redist_arena *kept;    /* Goes to what the call makes. */
   redist_status status;
   redist_error error;
-  int *counts; /* For mv_post, which must not fail before it has heard from all. */
+  /* For mv_post, which must not fail before it has heard from all. */
+  int *counts;
+  int64_t *envelopes;
 } mv_setup;
 
 /* Gives the stage's outcome to `status`, and skips it once that is a failure. */
@@ -45,6 +47,10 @@ redist_status mv_setup_end(mv_setup *setup, redist_error *error);
 
 /* Collective. If any rank has failed, all get the lowest one's status and message. */
 redist_status mv_agree(mv_setup *setup);
+/* Each collective costs a round trip or more, and that is most of a small move's set-up. So a rank
+ * sets aside this many words for every other one, and what fits there needs no agreement on memory.
+ */
+int64_t mv_spare_words(const mv_setup *setup);
 /* Notes the result of an MPI call, and gives the status. */
 redist_status mv_note_mpi(mv_setup *setup, int result);
 /* Within a stage: what the run time has just allocated, unless it is NULL, which ends the stage. */
@@ -55,8 +61,9 @@ redist_status mv_from_runtime(int status, redist_error *error);
 typedef RD_VECTOR(int64_t) mv_words;
 
 void mv_words_append(redist_arena *arena, mv_words *words, const void *items, int64_t bytes);
-/* Collective and agreed. Sends outboxes[r] to rank r, and sets (*inboxes)[r], in `arena`, to what
- * came from it. The outboxes are not read on a rank that has failed. */
+/* Collective, and agreed but for its last stage. Sends outboxes[r] to rank r, and sets
+ * (*inboxes)[r], in `arena`, to what came from it. The outboxes are not read on a rank that has
+ * failed. */
 redist_status mv_post(mv_setup *setup, const mv_words *outboxes, redist_arena *arena,
                       mv_words **inboxes);
 

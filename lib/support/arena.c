@@ -57,7 +57,8 @@ void rd_exhausted(redist_arena *arena) {
 }
 
 static chunk *add_chunk(redist_arena *arena, size_t bytes) {
-  size_t capacity = bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES;
+  size_t capacity = arena->newest ? CHUNK_BYTES : CHUNK_BYTES / 8; /* Most arenas stay small. */
+  capacity = bytes > capacity ? bytes : capacity;
   chunk *added = malloc(sizeof(chunk) + capacity);
   if (!added)
     rd_exhausted(arena);

@@ -14,12 +14,25 @@ typedef struct rd_map_entry {
   const void *value;
 } entry;
 
+static uint64_t stir(uint64_t hash, uint64_t word) {
+  hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+  return hash ^ hash >> 32;
+}
+
+static uint64_t hash_bytes(const unsigned char *bytes, size_t length) {
+  uint64_t hash = length, word;
+  for (; length >= sizeof word; bytes += sizeof word, length -= sizeof word) {
+    memcpy(&word, bytes, sizeof word);
+    hash = stir(hash, word);
+  }
+  for (word = 0; length > 0; length--)
+    word = word << 8 | *bytes++;
+  return stir(hash, word);
+}
+
 static entry key_of(const void *key, size_t length) {
-  uint64_t hash = length == ADDRESS ? (uintptr_t)key : 14695981039346656037U;
-  for (size_t i = 0; length != ADDRESS && i < length; i++)
-    hash = (hash ^ ((const unsigned char *)key)[i]) * 1099511628211U;
-  hash *= 0x9E3779B97F4A7C15U;
-  return (entry){.hash = (hash ^ hash >> 32) | (uint64_t)1 << 63, .key = key, .length = length};
+  uint64_t hash = stir(0, length == ADDRESS ? (uintptr_t)key : hash_bytes(key, length));
+  return (entry){.hash = hash | (uint64_t)1 << 63, .key = key, .length = length};
 }
 
 static bool same_key(const entry *a, const entry *b) {

@@ -55,8 +55,9 @@ int MPI_Allgather(const void *from, int sent, MPI_Datatype sent_type, void *to, 
 /* Each peer asks this rank for what this rank asks of it. */
 int MPI_Alltoall(const void *from, int sent, MPI_Datatype sent_type, void *to, int count,
                  MPI_Datatype type, MPI_Comm comm) {
-  (void)sent, (void)sent_type, (void)count, (void)type, (void)comm;
-  memcpy(to, from, RANKS * sizeof(int));
+  (void)sent, (void)sent_type, (void)comm;
+  require(type == MPI_INT64_T && count == 1, "%d items go to every rank", count);
+  memcpy(to, from, RANKS * sizeof(int64_t));
   return MPI_SUCCESS;
 }
 

@@ -5,25 +5,28 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "support/error.h"
+
 enum { MOST_TEAMS = 4, MOST_PLANS = 64 /* A vote has a bit for each. */ };
 
 typedef struct {
   redist_move *move;
-  uint64_t last_use;
-  sl_problem problem;
+  uint64_t digest, last_use;
 } plan;
 
-struct sl_team {
+/* What is kept for one ordered set of processes. */
+typedef struct {
   redist_network *network;
   uint64_t fingerprint, last_use;
-  MPI_Comm comm; /* The caller's, in this call. */
   plan plans[MOST_PLANS];
-};
+  sl_problem problems[MOST_PLANS]; /* Apart, so that a search reads few cache lines. */
+} sl_team;
 
 static struct {
   sl_team teams[MOST_TEAMS];
   uint64_t clock;
   uint64_t process; /* Tells this one from the others. 0 before the first call. */
+  int fingerprint_key;
 } cache;
 
 /* One rank may drop a team alone, as MPI_Comm_free does not wait for the others. They drop it when
@@ -41,13 +44,21 @@ static int drop_all(MPI_Comm comm, int key, void *value, void *state) {
   (void)comm, (void)key, (void)value, (void)state;
   for (int i = 0; i < MOST_TEAMS; i++)
     drop_team(&cache.teams[i]);
-  return MPI_SUCCESS;
+  return MPI_Comm_free_keyval(&cache.fingerprint_key);
 }
 
 static uint64_t scramble(uint64_t bits) {
   bits = (bits ^ bits >> 31) * 0x9E3779B97F4A7C15U;
   bits = (bits ^ bits >> 29) * 0xBF58476D1CE4E5B9U;
   return bits ^ bits >> 32;
+}
+
+static uint64_t digest_of(const sl_problem *problem) {
+  uint64_t words[sizeof *problem / sizeof(uint64_t)], sum = 0;
+  memcpy(words, problem, sizeof words);
+  for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+    sum = sum * 33 + words[i];
+  return sum;
 }
 
 /* MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF. */
@@ -58,37 +69,38 @@ static void open_cache(void) {
   MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, drop_all, &key, NULL);
   MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
   MPI_Comm_free_keyval(&key);
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, MPI_COMM_NULL_DELETE_FN, &cache.fingerprint_key,
+                         NULL);
 }
 
-static uint64_t reduce(MPI_Comm comm, MPI_Op operation, uint64_t own) {
-  uint64_t all = 0;
-  MPI_Allreduce(&own, &all, 1, MPI_UINT64_T, operation, comm);
-  return all;
-}
-
-redist_status sl_find_team(MPI_Comm comm, sl_team **team, redist_error *error) {
+/* Of the processes and their order. Collective the first time that a communicator is seen. */
+static uint64_t fingerprint_of(MPI_Comm comm) {
   if (cache.process == 0)
     open_cache();
-  int rank;
+  void *kept;
+  int is_known, rank;
+  MPI_Comm_get_attr(comm, cache.fingerprint_key, (void *)&kept, &is_known);
+  if (is_known)
+    return (uintptr_t)kept;
   MPI_Comm_rank(comm, &rank);
-  uint64_t fingerprint = reduce(comm, MPI_SUM, scramble(cache.process + (uint64_t)rank));
-  sl_team *found = NULL, *oldest = cache.teams;
-  for (sl_team *other = cache.teams; other < cache.teams + MOST_TEAMS; other++) {
-    if (other->network && other->fingerprint == fingerprint)
-      found = other;
-    if (other->last_use < oldest->last_use)
-      oldest = other;
+  uint64_t sum = scramble(cache.process + (uint64_t)rank);
+  MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_UINT64_T, MPI_SUM, comm);
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr): an attribute is a pointer's worth of bits. */
+  MPI_Comm_set_attr(comm, cache.fingerprint_key, (void *)(uintptr_t)sum);
+  return (uintptr_t)sum;
+}
+
+/* The team with that fingerprint, or else the one that has gone unused the longest. */
+static sl_team *place_team(uint64_t fingerprint, bool *is_found) {
+  sl_team *oldest = cache.teams;
+  for (sl_team *team = cache.teams; team < cache.teams + MOST_TEAMS; team++) {
+    *is_found = team->network && team->fingerprint == fingerprint;
+    if (*is_found)
+      return team;
+    if (team->last_use < oldest->last_use)
+      oldest = team;
   }
-  *team = found ? found : oldest;
-  redist_status status = REDIST_OK;
-  if (!reduce(comm, MPI_BAND, found != NULL)) {
-    drop_team(*team);
-    status = redist_network_create(comm, &(*team)->network, error);
-  }
-  (*team)->fingerprint = fingerprint;
-  (*team)->last_use = ++cache.clock;
-  (*team)->comm = comm;
-  return status;
+  return oldest;
 }
 
 static redist_status create_move(const sl_team *team, const sl_problem *problem, redist_move **move,
@@ -110,28 +122,40 @@ static redist_status create_move(const sl_team *team, const sl_problem *problem,
   redist_array array = {.element_size = problem->element_size,
                         .source = {.strides = strides[REDIST_SOURCE]},
                         .target = {.strides = strides[REDIST_TARGET]}};
-  return redist_move_create_arrays(team->comm, &sides[REDIST_SOURCE], &sides[REDIST_TARGET], 1,
+  return redist_move_create_arrays(MPI_COMM_NULL, &sides[REDIST_SOURCE], &sides[REDIST_TARGET], 1,
                                    &array, &(redist_move_options){.network = team->network}, move,
                                    error);
 }
 
-redist_status sl_find_move(sl_team *team, const sl_problem *problem, redist_move **move,
+redist_status sl_find_move(MPI_Comm comm, const sl_problem *problem, redist_move **move,
                            redist_error *error) {
-  uint64_t fitting = 0;
-  plan *chosen = team->plans;
-  for (int i = 0; i < MOST_PLANS; i++) {
-    plan *other = &team->plans[i];
-    fitting |= (uint64_t)(other->move && !memcmp(&other->problem, problem, sizeof *problem)) << i;
-    if (other->last_use < chosen->last_use)
-      chosen = other;
+  uint64_t fingerprint = fingerprint_of(comm), digest = digest_of(problem), fitting = 0;
+  bool is_found;
+  sl_team *team = place_team(fingerprint, &is_found);
+  for (int i = 0; i < MOST_PLANS; i++)
+    if (team->plans[i].digest == digest && team->plans[i].move &&
+        !memcmp(&team->problems[i], problem, sizeof *problem))
+      fitting |= (uint64_t)1 << i;
+  uint64_t votes[2] = {is_found, is_found ? fitting : 0};
+  MPI_Allreduce(MPI_IN_PLACE, votes, 2, MPI_UINT64_T, MPI_BAND, comm);
+  fitting = votes[1];
+  if (!votes[0]) {
+    drop_team(team);
+    RD_TRY(redist_network_create(comm, &team->network, error));
   }
-  fitting = reduce(team->comm, MPI_BAND, fitting);
+  team->fingerprint = fingerprint;
+  team->last_use = ++cache.clock;
+  plan *chosen = team->plans;
   redist_status status = REDIST_OK;
   if (fitting) {
     chosen = &team->plans[__builtin_ctzll(fitting)];
   } else {
+    for (plan *other = team->plans; other < team->plans + MOST_PLANS; other++)
+      if (other->last_use < chosen->last_use)
+        chosen = other;
     redist_move_destroy(chosen->move);
-    *chosen = (plan){.problem = *problem};
+    *chosen = (plan){.digest = digest};
+    team->problems[chosen - team->plans] = *problem;
     status = create_move(team, problem, &chosen->move, error);
   }
   chosen->last_use = ++cache.clock;

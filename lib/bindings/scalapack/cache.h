@@ -11,13 +11,8 @@ typedef struct {
   sl_part parts[2]; /* By redist_end. */
 } sl_problem;
 
-/* What is kept for one ordered set of processes. */
-typedef struct sl_team sl_team;
-
-/* Both are collective, and give all ranks the same status. What they give lasts until they are next
- * called. */
-redist_status sl_find_team(MPI_Comm comm, sl_team **team, redist_error *error);
-redist_status sl_find_move(sl_team *team, const sl_problem *problem, redist_move **move,
+/* Collective, and gives all ranks the same status. The move lasts until the next call. */
+redist_status sl_find_move(MPI_Comm comm, const sl_problem *problem, redist_move **move,
                            redist_error *error);
 
 #endif

@@ -34,7 +34,7 @@ static redist_status move_rectangle(const sl_copy *copy, sl_rectangle rectangle,
         local_count(&copy->matrices[REDIST_TARGET], 0, rectangle.first[0], rectangle.counts[0]);
   }
   redist_move *move;
-  redist_status status = sl_find_move(copy->team, &problem, &move, error);
+  redist_status status = sl_find_move(copy->comm, &problem, &move, error);
   return status == REDIST_OK
              ? redist_move_run(move, tiles[REDIST_SOURCE], tiles[REDIST_TARGET], error)
              : status;

@@ -5,7 +5,7 @@
 #include "bindings/scalapack/cache.h"
 
 typedef struct {
-  sl_team *team;
+  MPI_Comm comm;
   int64_t counts[2];     /* The submatrix's rows and columns. */
   sl_matrix matrices[2]; /* By redist_end. */
 } sl_copy;

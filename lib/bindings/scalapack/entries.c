@@ -48,7 +48,7 @@ static void redistribute(const call *asked) {
   if (comm == MPI_COMM_NULL || asked->counts[0] == 0 || asked->counts[1] == 0)
     return;
   require(asked, comm, "", check_shape(asked));
-  sl_copy copy = {.counts = {asked->counts[0], asked->counts[1]}};
+  sl_copy copy = {.comm = comm, .counts = {asked->counts[0], asked->counts[1]}};
   for (redist_end end = REDIST_SOURCE; end <= REDIST_TARGET; end++) {
     const operand *given = &asked->operands[end];
     copy.matrices[end] =
@@ -57,12 +57,9 @@ static void redistribute(const call *asked) {
             sl_matrix_read(given->descriptor, given->corner, asked->counts, &copy.matrices[end]));
   }
   redist_error error;
-  redist_status status = sl_find_team(comm, &copy.team, &error);
-  if (status == REDIST_OK && asked->uplo)
-    status =
-        sl_copy_trapezoid(&copy, is_letter(asked->uplo, 'U'), is_letter(asked->diag, 'N'), &error);
-  else if (status == REDIST_OK)
-    status = sl_copy_whole(&copy, &error);
+  redist_status status = asked->uplo ? sl_copy_trapezoid(&copy, is_letter(asked->uplo, 'U'),
+                                                         is_letter(asked->diag, 'N'), &error)
+                                     : sl_copy_whole(&copy, &error);
   require(asked, comm, "", status == REDIST_OK ? NULL : error.message);
 }
 

@@ -41,40 +41,29 @@ static void write_destroy(const rd_function *function, rd_code *code) {
 }
 
 /* The functions whose parameters are the same for every program. @ stands for the prefix. Each
- * returns `value`, or else has the statements that `write` gives. */
+ * has the statements that `write` gives, or else RT_DEFINE_QUERIES defines it. */
 static const struct {
-  const char *prototype, *value;
+  const char *prototype;
   void (*write)(const rd_function *function, rd_code *code);
 } uniform_functions[] = {
-    {"void @_destroy(@_plan *plan)", NULL, write_destroy},
-    {"const redist_signature *@_signature(void)", NULL, rd_write_signature},
-    {"int @_create_from_sizes(MPI_Comm comm, const int64_t *sizes, @_plan **plan)", NULL,
+    {"void @_destroy(@_plan *plan)", write_destroy},
+    {"const redist_signature *@_signature(void)", rd_write_signature},
+    {"int @_create_from_sizes(MPI_Comm comm, const int64_t *sizes, @_plan **plan)",
      write_create_from_sizes},
-    {"int @_run_tiles(@_plan *plan, const void *const *arguments, void *const *results)", NULL,
+    {"int @_run_tiles(@_plan *plan, const void *const *arguments, void *const *results)",
      write_run_tiles},
-    {"void *@_shared_arg(@_plan *plan, int index)",
-     "plan ? rt_shared_argument(plan->context, index) : NULL", NULL},
-    {"int @_arg_tile(const @_plan *plan, int index, int rank, redist_tile *tile)",
-     "rt_port_tile(plan ? plan->context : NULL, rt_argument_port(&@_program, index), rank, tile)",
-     NULL},
-    {"int @_result_tile(const @_plan *plan, int index, int rank, redist_tile *tile)",
-     "rt_port_tile(plan ? plan->context : NULL, rt_result_port(&@_program, index), rank, tile)",
-     NULL},
+    {"void *@_shared_arg(@_plan *plan, int index)", NULL},
+    {"int @_arg_tile(const @_plan *plan, int index, int rank, redist_tile *tile)", NULL},
+    {"int @_result_tile(const @_plan *plan, int index, int rank, redist_tile *tile)", NULL},
     {"int64_t @_arg_global_index(const @_plan *plan, int index, int rank, int dim, int64_t cell)",
-     "rt_port_index(plan ? plan->context : NULL, rt_argument_port(&@_program, index), rank, dim, "
-     "cell)",
      NULL},
     {"int64_t @_result_global_index(const @_plan *plan, int index, int rank, int dim, "
      "int64_t cell)",
-     "rt_port_index(plan ? plan->context : NULL, rt_result_port(&@_program, index), rank, dim, "
-     "cell)",
      NULL},
-    {"int64_t @_workspace_bytes(const @_plan *plan)",
-     "plan ? rt_workspace_bytes(plan->context) : 0", NULL},
-    {"int @_set_callback(@_plan *plan, redist_callback *callback, void *user)",
-     "rt_set_callback(plan ? plan->context : NULL, callback, user)", NULL},
-    {"const char *@_failure(const @_plan *plan)", "rt_failure(plan ? plan->context : NULL)", NULL},
-    {"const char *@_error_string(int status)", "rt_error_string(status)", NULL}};
+    {"int64_t @_workspace_bytes(const @_plan *plan)", NULL},
+    {"int @_set_callback(@_plan *plan, redist_callback *callback, void *user)", NULL},
+    {"const char *@_failure(const @_plan *plan)", NULL},
+    {"const char *@_error_string(int status)", NULL}};
 
 /* Puts the function's prefix for each @. */
 static const char *prefixed(const rd_function *function, const char *pattern) {
@@ -256,12 +245,14 @@ void rd_define_interface(rd_function *function, rd_code *code) {
   rd_blank(code);
   define_create(function, code);
   for (size_t i = 0; i < RD_COUNT(uniform_functions); i++) {
+    if (!uniform_functions[i].write)
+      continue;
     rd_blank(code);
     rd_open(code, "%s", prefixed(function, uniform_functions[i].prototype));
-    if (uniform_functions[i].value)
-      rd_line(code, "return %s;", prefixed(function, uniform_functions[i].value));
-    else
-      uniform_functions[i].write(function, code);
+    uniform_functions[i].write(function, code);
     rd_close(code);
   }
+  rd_require(function->module, "runtime/program/queries.h");
+  rd_blank(code);
+  rd_line(code, "RT_DEFINE_QUERIES(%s)", function->prefix);
 }

@@ -1,6 +1,8 @@
-/* Each rank compares with rank 0, so that a message can name both values. */
+/* If their digests differ, each rank compares with rank 0, so that a message can name both values.
+ */
 #include "move/describe/facts.h"
 
+#include <stddef.h>
 #include <string.h>
 
 void mv_facts_note_shape(mv_facts *facts, const mv_side *side) {
@@ -32,7 +34,31 @@ static redist_status compare(mv_setup *setup, const mv_facts *own, const mv_fact
   return REDIST_OK;
 }
 
-redist_status mv_facts_agree(mv_setup *setup, const mv_facts *facts) {
+/* The least of a number is found as the highest of its complement. */
+static bool are_alike(mv_setup *setup, const mv_facts *facts, int64_t *riders) {
+  enum { FAILS, DIGEST, COMPLEMENT = DIGEST + 2, RIDERS = COMPLEMENT + 2 };
+  int64_t words[RIDERS + MV_RIDING_WORDS] = {setup->status != REDIST_OK};
+  size_t riding = riders ? MV_RIDING_WORDS : 0;
+  mv_digest digest = {{0}};
+  mv_digest_add(&digest, facts,
+                offsetof(mv_facts, shape) + (size_t)facts->dim_count * sizeof *words);
+  for (int half = 0; half < 2; half++) {
+    words[DIGEST + half] = (int64_t)digest.halves[half];
+    words[COMPLEMENT + half] = (int64_t)~digest.halves[half];
+  }
+  for (size_t i = 0; i < riding; i++)
+    words[RIDERS + i] = riders[i];
+  mv_note_mpi(setup, MPI_Allreduce(MPI_IN_PLACE, words, RIDERS + (int)riding, MPI_INT64_T, MPI_MAX,
+                                   setup->comm));
+  for (size_t i = 0; i < riding; i++)
+    riders[i] = words[RIDERS + i];
+  return !words[FAILS] && words[DIGEST] == ~words[COMPLEMENT] &&
+         words[DIGEST + 1] == ~words[COMPLEMENT + 1];
+}
+
+redist_status mv_facts_agree(mv_setup *setup, const mv_facts *facts, int64_t *riders) {
+  if (are_alike(setup, facts, riders))
+    return setup->status;
   mv_facts first = setup->status == REDIST_OK ? *facts : (mv_facts){.dim_count = -1};
   mv_note_mpi(setup, MPI_Bcast(&first, sizeof first, MPI_BYTE, 0, setup->comm));
   MV_LOCALLY(setup, compare(setup, facts, &first));

@@ -3,6 +3,8 @@
  * pieces. */
 #include "move/route/graph.h"
 
+#include <string.h>
+
 #include "move/route/cover.h"
 #include "move/route/directory.h"
 
@@ -16,22 +18,38 @@ static mv_words list_pitches(redist_arena *arena, const mv_graph *graph, rt_side
   return pitches;
 }
 
-static redist_status summarize(mv_setup *setup, const mv_side *source, const mv_graph *graph,
-                               const int64_t *needs, mv_holders *holders) {
-  mv_words pitches = list_pitches(setup->scratch, graph, RT_FROM);
-  return mv_holders_summarize(setup, source, needs, &pitches, holders);
+static redist_status reserve_summaries(mv_setup *setup, int64_t width, int64_t **summaries) {
+  *summaries = RD_NEW(setup->scratch, int64_t, width * setup->size);
+  return REDIST_OK;
+}
+
+redist_status mv_survey_take(mv_setup *setup, const mv_side sides[2], const mv_facts *facts,
+                             mv_survey *survey) {
+  *survey = (mv_survey){0};
+  MV_LOCALLY(setup, mv_holders_needs(setup, sides, survey->needs));
+  MV_LOCALLY(setup, reserve_summaries(setup, mv_spare_words(setup), &survey->spare));
+  RD_TRY(mv_facts_agree(setup, facts, survey->needs));
+  int left =
+      MV_NEED_WORDS - MV_NEEDS_A_DIM * (REDIST_MAX_DIMS - sides->dim_count) - MV_RIDING_WORDS;
+  return left <= 0 ? REDIST_OK
+                   : mv_note_mpi(setup, MPI_Allreduce(MPI_IN_PLACE, survey->needs + MV_RIDING_WORDS,
+                                                      left, MPI_INT64_T, MPI_MAX, setup->comm));
 }
 
 /* Agreed but for its last stage. */
-static redist_status find_holders(mv_setup *setup, const mv_side sides[2], const mv_graph *graph,
-                                  mv_holders *holders) {
-  int64_t needs[MV_NEED_WORDS] = {0};
-  int need_count = MV_NEED_WORDS - MV_NEEDS_A_DIM * (REDIST_MAX_DIMS - graph->dim_count);
-  MV_LOCALLY(setup, mv_holders_needs(setup, sides, needs));
-  mv_note_mpi(setup,
-              MPI_Allreduce(MPI_IN_PLACE, needs, need_count, MPI_INT64_T, MPI_MAX, setup->comm));
-  MV_LOCALLY(setup, summarize(setup, &sides[RT_FROM], graph, needs, holders));
-  RD_TRY(mv_agree(setup));
+static redist_status find_holders(mv_setup *setup, const mv_side sides[2], const mv_survey *survey,
+                                  const mv_graph *graph, mv_holders *holders) {
+  int64_t dim_count = graph->dim_count;
+  *holders = mv_holders_lay_out(survey->needs, graph->dim_count, graph->array_count * dim_count);
+  holders->summaries = survey->spare;
+  if (holders->width > mv_spare_words(setup)) {
+    MV_LOCALLY(setup, reserve_summaries(setup, holders->width, &holders->summaries));
+    RD_TRY(mv_agree(setup));
+  }
+  mv_holders_summarize(holders, &sides[RT_FROM], setup->rank);
+  for (int i = 0; i < graph->array_count; i++)
+    memcpy(mv_holders_pitches(holders, setup->rank) + i * dim_count,
+           graph->arrays[i].tiles[RT_FROM].pitches, (size_t)dim_count * sizeof(int64_t));
   mv_note_mpi(setup, MPI_Allgather(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, holders->summaries,
                                    (int)holders->width, MPI_INT64_T, setup->comm));
   MV_LOCALLY(setup, mv_holders_meet(setup, &sides[RT_TO], holders));
@@ -101,10 +119,11 @@ static redist_status read_requests(mv_setup *setup, const mv_holders *holders, c
   return REDIST_OK;
 }
 
-redist_status mv_graph_route(mv_setup *setup, const mv_side sides[2], mv_graph *graph) {
-  mv_holders holders = {0};
+redist_status mv_graph_route(mv_setup *setup, const mv_side sides[2], const mv_survey *survey,
+                             mv_graph *graph) {
+  mv_holders holders;
   mv_words *sent = NULL, *received = NULL;
-  RD_TRY(find_holders(setup, sides, graph, &holders));
+  RD_TRY(find_holders(setup, sides, survey, graph, &holders));
   MV_LOCALLY(setup, write_requests(setup, &sides[RT_TO], graph, &holders, &sent));
   RD_TRY(mv_post(setup, sent, setup->kept, &received));
   MV_LOCALLY(setup, read_requests(setup, &holders, sent, received, graph));

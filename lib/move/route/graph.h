@@ -2,7 +2,9 @@
 #ifndef MV_GRAPH_H
 #define MV_GRAPH_H
 
+#include "move/describe/facts.h"
 #include "move/describe/tile.h"
+#include "move/route/holders.h"
 
 typedef struct {
   const redist_element *element;
@@ -28,9 +30,18 @@ typedef struct {
   mv_edges edges[2];
 } mv_graph;
 
-/* Collective, and agreed but for its last stage. Finds the edges, in `kept`. The ranks agree on the
- * shape and the arrays. */
-redist_status mv_graph_route(mv_setup *setup, const mv_side sides[2], mv_graph *graph);
+/* What the ranks must know of one another before they can summarize their sources. */
+typedef struct {
+  int64_t needs[MV_NEED_WORDS];
+  int64_t *spare; /* Room for short summaries, in `scratch`. */
+} mv_survey;
+
+/* Collective and agreed, also on the facts. The sides are not read on a rank that has failed. */
+redist_status mv_survey_take(mv_setup *setup, const mv_side sides[2], const mv_facts *facts,
+                             mv_survey *survey);
+/* Collective, and agreed but for its last stage. Finds the edges, in `kept`. */
+redist_status mv_graph_route(mv_setup *setup, const mv_side sides[2], const mv_survey *survey,
+                             mv_graph *graph);
 /* A stage. Makes the only edge one that keeps the whole tile. */
 redist_status mv_graph_keep_tile(mv_setup *setup, mv_graph *graph);
 /* Within a stage: a copy, in `kept`, in which every cell goes the other way. */

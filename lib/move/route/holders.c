@@ -61,30 +61,29 @@ static void summarize_runs(const mv_holders_dim *dim, const mv_runs *runs, int64
   memcpy(words, &digest, sizeof digest);
 }
 
-redist_status mv_holders_summarize(mv_setup *setup, const mv_side *source,
-                                   const int64_t needs[MV_NEED_WORDS], const mv_words *pitches,
-                                   mv_holders *holders) {
-  *holders = (mv_holders){.dim_count = source->dim_count, .share_layout = !needs[LACKS_LAYOUT]};
+mv_holders mv_holders_lay_out(const int64_t needs[MV_NEED_WORDS], int dim_count,
+                              int64_t pitch_count) {
+  mv_holders holders = {.dim_count = dim_count, .share_layout = !needs[LACKS_LAYOUT]};
   for (int half = 0; half < DIGEST_WORDS; half++)
-    holders->share_layout &= needs[LAYOUT_DIGEST + half] == ~needs[LAYOUT_COMPLEMENT + half];
+    holders.share_layout &= needs[LAYOUT_DIGEST + half] == ~needs[LAYOUT_COMPLEMENT + half];
   int64_t offset = 1;
-  for (int d = 0; d < source->dim_count; d++) {
+  for (int d = 0; d < dim_count; d++) {
     const int64_t *need = needs + FIRST_DIM + (int64_t)d * MV_NEEDS_A_DIM;
-    holders->dims[d] = (mv_holders_dim){.run_count = need[IS_LISTED] ? 0 : rd_max(1, need[RUNS]),
-                                        .indices = {~need[BEGIN_COMPLEMENT], need[END]},
-                                        .offset = offset};
-    offset += words_of(&holders->dims[d]);
+    holders.dims[d] = (mv_holders_dim){.run_count = need[IS_LISTED] ? 0 : rd_max(1, need[RUNS]),
+                                       .indices = {~need[BEGIN_COMPLEMENT], need[END]},
+                                       .offset = offset};
+    offset += words_of(&holders.dims[d]);
   }
-  holders->pitches_offset = offset;
-  holders->width = offset + pitches->count;
-  holders->summaries = RD_NEW(setup->scratch, int64_t, holders->width * setup->size);
-  int64_t *own = holders->summaries + holders->width * setup->rank;
+  holders.pitches_offset = offset;
+  holders.width = offset + pitch_count;
+  return holders;
+}
+
+void mv_holders_summarize(const mv_holders *holders, const mv_side *source, int rank) {
+  int64_t *own = holders->summaries + holders->width * rank;
   own[0] = source->cells > 0;
   for (int d = 0; d < source->dim_count && own[0]; d++)
     summarize_runs(&holders->dims[d], &source->runs[d], own + holders->dims[d].offset);
-  for (int i = 0; i < pitches->count; i++)
-    own[offset + i] = pitches->items[i];
-  return REDIST_OK;
 }
 
 /* For each rank, the lowest whose summary has the same words there. */
@@ -134,6 +133,6 @@ redist_status mv_holders_meet(mv_setup *setup, const mv_side *target, mv_holders
   return REDIST_OK;
 }
 
-const int64_t *mv_holders_pitches(const mv_holders *holders, int rank) {
+int64_t *mv_holders_pitches(const mv_holders *holders, int rank) {
   return holders->summaries + holders->width * rank + holders->pitches_offset;
 }

@@ -34,13 +34,14 @@ enum { MV_NEEDS_A_DIM = 4, MV_NEED_WORDS = 5 + MV_NEEDS_A_DIM * REDIST_MAX_DIMS 
  * the last two they gather the summaries. */
 redist_status mv_holders_needs(mv_setup *setup, const mv_side sides[2],
                                int64_t needs[MV_NEED_WORDS]);
-/* Makes room for all summaries, and fills in this rank's. */
-redist_status mv_holders_summarize(mv_setup *setup, const mv_side *source,
-                                   const int64_t needs[MV_NEED_WORDS], const mv_words *pitches,
-                                   mv_holders *holders);
+/* Cannot fail. The same on every rank. */
+mv_holders mv_holders_lay_out(const int64_t needs[MV_NEED_WORDS], int dim_count,
+                              int64_t pitch_count);
+/* Fills in this rank's summary, but for its pitches, in zeroed room for all. */
+void mv_holders_summarize(const mv_holders *holders, const mv_side *source, int rank);
 /* Finds the classes, and the meetings in each dimension whose runs are in the summaries. */
 redist_status mv_holders_meet(mv_setup *setup, const mv_side *target, mv_holders *holders);
 
-const int64_t *mv_holders_pitches(const mv_holders *holders, int rank);
+int64_t *mv_holders_pitches(const mv_holders *holders, int rank);
 
 #endif

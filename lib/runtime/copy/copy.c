@@ -190,3 +190,10 @@ RT_API rt_copy *rt_copy_create(rt_pool *pool, const rt_region *region, unsigned 
       return NULL;
   return copy;
 }
+
+RT_API const int32_t *rt_copy_picks(const rt_copy *copy, int64_t cells, int64_t *offset) {
+  const rt_nest *nest = copy->parts->nests[RT_UNPACKING];
+  *offset = copy->parts->origins[RT_UNPACKING].at[RT_TO];
+  bool is_row = nest->count == cells && nest->step[RT_TO] == copy->element_size;
+  return is_row ? nest->picks[RT_TO] : NULL;
+}

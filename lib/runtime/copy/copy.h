@@ -40,5 +40,8 @@ RT_API void rt_copy_pack_streamed(const rt_copy *copy, const void *from, void *p
 /* How many cells from `first` on lie in one side's tile just as they are packed: at least 1, and
  * all that remain if that side is dense. `offset` gets the byte at which they start. */
 RT_API int64_t rt_copy_stretch(const rt_copy *copy, rt_side side, int64_t first, int64_t *offset);
+/* If the cells are picked one by one from a row of the result: the index of each there, counted
+ * from the byte that `offset` gets. Otherwise NULL. */
+RT_API const int32_t *rt_copy_picks(const rt_copy *copy, int64_t cells, int64_t *offset);
 
 #endif

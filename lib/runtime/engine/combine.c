@@ -19,6 +19,10 @@
     for (; i < count; i++)                                                                         \
       a[i] += b[i];                                                                                \
     (void)combiner;                                                                                \
+  }                                                                                                \
+  static void name##_at(void *into, const int32_t *picks, const void *term, int64_t count) {       \
+    for (int64_t i = 0; i < count; i++)                                                            \
+      ((type *)into)[picks[i]] += ((const type *)term)[i];                                         \
   }
 
 RT_SUM_KERNEL(rt_sum_f32, float)
@@ -172,13 +176,21 @@ static redist_reduction rt_logical_reduction(redist_reduction reduction) {
   return reduction == REDIST_XOR ? REDIST_XOR : needs_all ? REDIST_AND : REDIST_OR;
 }
 
+static rt_scatter_kernel *rt_scatter_of(rt_combine_kernel *kernel) {
+  return kernel == rt_sum_f32   ? rt_sum_f32_at
+         : kernel == rt_sum_f64 ? rt_sum_f64_at
+         : kernel == rt_sum_i32 ? rt_sum_i32_at
+         : kernel == rt_sum_i64 ? rt_sum_i64_at
+                                : NULL;
+}
+
 RT_API bool rt_combiner_init(rt_combiner *combiner, const redist_element *element,
                              redist_reduction reduction) {
   bool is_complex = element->kind == REDIST_COMPLEX;
   const redist_element *scalar = is_complex ? element->component : element;
   if (element->kind == REDIST_BOOL)
     reduction = rt_logical_reduction(reduction);
-  *combiner = (rt_combiner){NULL, reduction, scalar, is_complex};
+  *combiner = (rt_combiner){NULL, NULL, reduction, scalar, is_complex};
   bool sums = reduction == REDIST_SUM;
   bool bitwise = reduction == REDIST_AND || reduction == REDIST_OR || reduction == REDIST_XOR;
   bool by_bits = bitwise || reduction == REDIST_MIN_UNSIGNED || reduction == REDIST_MAX_UNSIGNED;
@@ -191,6 +203,7 @@ RT_API bool rt_combiner_init(rt_combiner *combiner, const redist_element *elemen
              (sums || !is_complex)) {
     combiner->kernel = bitwise ? rt_combine_bits : rt_integer_kernel(scalar, sums);
   }
+  combiner->scatter = is_complex ? NULL : rt_scatter_of(combiner->kernel);
   return combiner->kernel != NULL;
 }
 

@@ -9,9 +9,12 @@
 typedef struct rt_combiner rt_combiner;
 typedef void rt_combine_kernel(const rt_combiner *combiner, void *into, const void *term,
                                int64_t count);
+/* into[picks[i]] = into[picks[i]] op term[i], by rising i. */
+typedef void rt_scatter_kernel(void *into, const int32_t *picks, const void *term, int64_t count);
 
 struct rt_combiner {
   rt_combine_kernel *kernel;
+  rt_scatter_kernel *scatter; /* NULL but for sums of machine numbers. */
   redist_reduction reduction;
   const redist_element *scalar; /* The element, or its component. */
   bool is_complex;

@@ -19,7 +19,9 @@ static void rt_combine_in_place(const rt_link *link, const char *term, char *res
 static void rt_fold_cells(const rt_link *link, const void *packed, const void *tile, void *result,
                           int64_t start, int64_t count) {
   _Alignas(RT_CACHE_LINE) char buffers[2][RT_FOLD_BYTES];
-  int64_t size = link->region.element_size, end = start + count, cells, offset;
+  int64_t size = link->region.element_size, end = start + count, cells, offset, row = 0;
+  const int32_t *picks =
+      link->combiner->scatter ? rt_copy_picks(link->copy, link->region.cells, &row) : NULL;
   for (int64_t first = start; first < end; first += cells) {
     cells = rd_min(end - first, RT_FOLD_BYTES / size);
     const char *term = buffers[RT_FROM];
@@ -29,13 +31,15 @@ static void rt_fold_cells(const rt_link *link, const void *packed, const void *t
       term = (const char *)tile + offset;
     else
       rt_copy_pack(link->copy, tile, buffers[RT_FROM], first, cells);
-    if (link->repeats || rt_copy_stretch(link->copy, RT_TO, first, &offset) >= cells) {
+    if (picks) {
+      link->combiner->scatter((char *)result + row, picks + first, term, cells);
+    } else if (link->repeats || rt_copy_stretch(link->copy, RT_TO, first, &offset) >= cells) {
       rt_combine_in_place(link, term, result, first, cells);
-      continue;
+    } else {
+      rt_copy_repack(link->copy, result, buffers[RT_TO], first, cells);
+      rt_combine(link->combiner, buffers[RT_TO], term, cells);
+      rt_copy_unpack(link->copy, buffers[RT_TO], result, first, cells);
     }
-    rt_copy_repack(link->copy, result, buffers[RT_TO], first, cells);
-    rt_combine(link->combiner, buffers[RT_TO], term, cells);
-    rt_copy_unpack(link->copy, buffers[RT_TO], result, first, cells);
   }
 }
 

@@ -137,6 +137,28 @@ def reverses():
             assert np.array_equal(a, whole[3 * rank:][:3]), name
 
 
+def scattered_sums():
+    for dtype in ("f4", "f8", "i4", "i8"):
+        for repeats in (False, True):
+            ghosts = np.array([rng.choice(8000, 3000, repeats) for _ in range(4)])
+            whole, terms = (rng.integers(-99, 99, n).astype(dtype) for n in (8000, (4, 3000)))
+            a, b = whole[2000 * rank:][:2000].copy(), terms[rank]
+            with redist.Move(comm, "[8000{x}] mesh(x=4)", a,
+                             redist.Part([8000], [ghosts[rank]]), b) as move:
+                move.reduce_back(b, a, "sum")
+            np.add.at(whole, ghosts, terms)
+            assert np.array_equal(a, whole[2000 * rank:][:2000]), (dtype, repeats)
+
+
+def six_dimensions():
+    whole = random_array((2, 3, 2, 3, 4, 8), "i4")
+    a, b = whole[..., rank::4].copy(), np.zeros((2, 3, 2, 3, 1, 8), "i4")
+    with redist.Move(comm, "[2, 3, 2, 3, 4, 8{x} cyclic(1)] mesh(x=4)", a,
+                     "[2, 3, 2, 3, 4{x}, 8] mesh(x=4)", b) as move:
+        move.run(a, b)
+    assert np.array_equal(b, whole[..., rank:rank + 1, :])
+
+
 def shared_tiles_and_scalars():
     whole = random_array((64, 256), "f8")
     b = np.zeros((64, 64))
@@ -176,6 +198,7 @@ def mistakes():
 
 
 for test in (layouts_and_files, files_from_numpy, pending_reductions, reverses,
+             scattered_sums, six_dimensions,
              shared_tiles_and_scalars, mistakes):
     test()
 if rank == 0:
