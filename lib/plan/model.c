@@ -5,6 +5,8 @@
 
 #include "support/checked.h"
 
+enum { POSTED_AT_ONCE = 8 };
+
 /* How many values of the digit keep a rank on its node. */
 static int64_t values_on_node(const rd_profile *profile, rd_digit digit) {
   return rd_min(rd_max(profile->ranks_per_node / digit.stride, 1), digit.size);
@@ -79,9 +81,14 @@ double rd_step_seconds(const rd_profile *profile, redist_step_kind kind, const r
   /* Between nodes, MPI libraries broadcast along a tree and gather by doubling. */
   if (kind == REDIST_STEP_BROADCAST && far > 0)
     return copy + rounds * round_seconds(profile, 1, size * (double)traffic->received, far);
-  if (kind == REDIST_STEP_ALL_GATHER && far > 0)
-    return copy + rounds * round_seconds(profile, 1, bytes / rounds, far);
-  return copy + round_seconds(profile, messages, bytes, far);
+  if (kind == REDIST_STEP_ALL_GATHER && far > 0) { /* A tile crosses to each node once. */
+    double sharers = fmax(1, on_node * (messages + 1));
+    return copy + rounds * round_seconds(profile, 1, bytes / rounds, far / sharers);
+  }
+  /* Unlike an exchange, their all-to-all posts a few messages at a time and waits for those. */
+  double waits = kind == REDIST_STEP_ALL_TO_ALL ? fmax(far * messages - 1, 0) / POSTED_AT_ONCE : 0;
+  return copy + waits * profile->between_nodes.latency_seconds +
+         round_seconds(profile, messages, bytes, far);
 }
 
 rd_times rd_step_times(const rd_profile *profile, redist_step_kind kind, const rd_change *change,

@@ -31,6 +31,11 @@ enum { PASS_COUNT = RD_COUNT(passes) };
 /* Fastest first. They do not depend on the limit, so the least that any needs is a limit that
  * works. */
 static const rd_effort efforts[] = {
+    {.strip_bytes = 256 << 10,
+     .strip_gain = 4,
+     .favours_speed = true,
+     .reorders = true,
+     .overlaps = true},
     {.strip_bytes = 256 << 10, .strip_gain = 4, .favours_speed = true, .reorders = true},
     {.favours_speed = true},
     {.strip_bytes = 512 << 10, .strip_gain = 1.5, .reorders = true},
@@ -88,8 +93,11 @@ static const rd_schedule *run_passes(rd_ir *ir, MlirOperation function, int firs
   return ir->error_count == errors ? read_so_far(ir, function) : NULL;
 }
 
-static bool fits(const rd_schedule *schedule) {
-  return rd_workspace_least(schedule->workspace) <= schedule->memory_limit;
+/* Each channel has its own rings and staging. */
+static int64_t least_limit(const rd_schedule *schedule, const rd_effort *effort) {
+  enum { CHANNELS_BYTES = 2 << 20 };
+  return rd_capped_sum(rd_workspace_least(schedule->workspace),
+                       effort->overlaps ? CHANNELS_BYTES : 0);
 }
 
 static void take_schedule(MlirOperation function, MlirOperation copy) {
@@ -108,16 +116,18 @@ static void fit_function(rd_ir *ir, MlirOperation function, rd_excess *excess) {
     rd_insert(&builder, copy);
     const rd_schedule *schedule =
         run_passes(ir, copy, next_pass(ir, copy), PASS_COUNT, &efforts[i]);
-    if (!schedule || fits(schedule)) {
+    if (!schedule || least_limit(schedule, &efforts[i]) <= schedule->memory_limit) {
       excess->costs_time = excess->costs_time || !efforts[i].favours_speed;
       take_schedule(function, copy);
       return;
     }
-    if (!least.message || rd_workspace_least(schedule->workspace) < least.least_limit)
+    if (!efforts[i].overlaps &&
+        (!least.message || rd_workspace_least(schedule->workspace) < least.least_limit))
       least = (rd_excess){rd_workspace_least(schedule->workspace), builder.location,
                           rd_describe_excess(schedule), true};
     mlirOperationDestroy(copy);
-    if (schedule->slot_bytes == 0 || next_pass(ir, function) == PASS_COUNT)
+    if (!efforts[i].overlaps &&
+        (schedule->slot_bytes == 0 || next_pass(ir, function) == PASS_COUNT))
       break;
   }
   if (least.least_limit > excess->least_limit)

@@ -4,6 +4,7 @@
 #include "dialect/dialect.h"
 #include "schedule/form/bands.h"
 #include "schedule/form/inserts.h"
+#include "schedule/form/interiors.h"
 #include "schedule/form/loads.h"
 #include "schedule/form/loops.h"
 #include "schedule/form/ops.h"
@@ -56,17 +57,17 @@ static void check_start(rd_ir *ir, MlirOperation op) {
   enum { LAST_CHANNEL = 3 };
   redist_step_kind kind;
   int64_t channel = rd_integer_of(rd_attribute(op, RD_CHANNEL), 0);
-  if (!rd_is_step(op, &kind) || mlirOperationGetNumOperands(op) != 1 ||
-      rd_has_attribute(op, RD_CLEAR_EDGES) || channel < 1 || channel > LAST_CHANNEL) {
-    rd_op_error(ir, op,
-                RD_CHANNEL " must be from 1 to %d, on a step of one operand that clears no edges",
-                LAST_CHANNEL);
+  if (!rd_is_step(op, &kind) || mlirOperationGetNumOperands(op) != 1 || channel < 1 ||
+      channel > LAST_CHANNEL) {
+    rd_op_error(ir, op, RD_CHANNEL " must be from 1 to %d, on a step of one operand", LAST_CHANNEL);
     return;
   }
   MlirOperation wait = rd_only_user(rd_result(op, 0));
   if (!rd_op_is(wait, "redist.wait") ||
       !mlirBlockEqual(mlirOperationGetBlock(op), mlirOperationGetBlock(wait)))
     rd_op_error(ir, op, "the only user of a started step must be a redist.wait in its block");
+  else if (rd_has_attribute(op, RD_CLEAR_EDGES) && !rd_is_put_off(ir, wait))
+    rd_op_error(ir, op, "a started step that clears edges needs a kernel with " RD_INTERIOR);
 }
 
 static void check_op(rd_ir *ir, MlirOperation op, rd_map *depths) {
@@ -99,9 +100,12 @@ rd_schedule *rd_read_schedule(rd_ir *ir, MlirOperation function, rd_progress pro
   rd_schedule *schedule = ir->error_count == errors ? rd_read_tiles(ir, function) : NULL;
   if (!schedule || !rd_read_strips(schedule))
     return NULL;
-  for (int i = 0; i < ops.count; i++)
+  for (int i = 0; i < ops.count; i++) {
     if (rd_has_attribute(ops.items[i], RD_ARRIVING) || rd_has_attribute(ops.items[i], RD_LEAVING))
       rd_check_bands(schedule, ops.items[i]);
+    if (rd_has_attribute(ops.items[i], RD_INTERIOR))
+      rd_check_interior(schedule, ops.items[i]);
+  }
   rd_tree_form tree;
   for (int i = 0; i < ops.count; i++)
     if (rd_op_is(ops.items[i], "linalg.generic") && rd_has_attribute(ops.items[i], "redist.tree"))

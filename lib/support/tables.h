@@ -15,6 +15,7 @@ enum {
   /* A copy that transposes is cut into this many parts, each with two more loops. */
   RD_TRANSPOSE_PARTS = 4,
   /* Each way, the staging holds this many lanes of this many messages, at least. */
+  RD_MOST_BOX_LOOPS = 4,
   RD_LEAST_LANES = 2,
   RD_LANE_DEPTH = 2
 };

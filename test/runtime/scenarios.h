@@ -26,6 +26,8 @@ void stress(void);
 void sealed_process(void);
 void mixed_choices(void);
 void untimed_choices(void);
+void eager_messages(void);
+void whole_messages(void);
 void shared_processors(void);
 
 /* Runs in flight. They need four ranks. */

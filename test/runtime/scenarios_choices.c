@@ -48,6 +48,31 @@ void untimed_choices(void) {
   unsetenv("REDIST_TUNE");
 }
 
+/* For four ranks. Open MPI's limit for eager messages is 64 KiB over TCP, and 4 KiB in a node. */
+static void check_eagerness(bool is_eager) {
+  static const char *const lines[] = {"exchange | f64 | [400{x}, 400] mesh(x=4) | [400, 400{x}]",
+                                      "permute | i16 | [80000{x}] mesh(x=2, y=2) | [80000{y}]"};
+  trial_apply((trial_setting){"mpi", ""});
+  for (size_t i = 0; i < sizeof lines / sizeof *lines; i++) {
+    trial trial;
+    rt_context *context = open_trial(&trial, lines[i], MPI_COMM_WORLD);
+    const rt_links *sends = &context->tasks->phases[0]->remote[RT_FROM];
+    for (int k = 0; k < sends->count; k++)
+      require((sends->items[k]->chunk < sends->items[k]->region.cells) == is_eager, &trial,
+              "misjudged the size of messages");
+    trial_check(&trial, context, TRIAL_OWN_BUFFERS, 0);
+    close_trial(&trial, context);
+  }
+}
+
+void eager_messages(void) {
+  check_eagerness(true);
+}
+
+void whole_messages(void) {
+  check_eagerness(false);
+}
+
 /* For four ranks. A rank must give up its processor at once if it shares that. */
 void shared_processors(void) {
   static const struct {

@@ -31,6 +31,7 @@ static const struct {
                  SCENARIO(least_traffic),      SCENARIO(bounded_memory),
                  SCENARIO(huge_tile),          SCENARIO(sealed_process),
                  SCENARIO(mixed_choices),      SCENARIO(untimed_choices),
+                 SCENARIO(eager_messages),     SCENARIO(whole_messages),
                  SCENARIO(failed_datatypes),   SCENARIO(shared_processors),
                  SCENARIO(steps_in_flight),    SCENARIO(detached_runs),
                  SCENARIO(one_engine_for_all), {NULL, NULL}};

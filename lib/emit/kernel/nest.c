@@ -44,11 +44,28 @@ const char *rd_nest_extent(const rd_nest *nest, int64_t loop) {
   return rd_loop_extent(&nest->kernel->scope, nest->kernel->op, &nest->kernel->generic, (int)loop);
 }
 
+static const char *box_bound(const rd_nest *nest, const char *bound, int axis) {
+  redist_arena *arena = nest->module->arena;
+  return rd_kernel_parameter(nest->kernel, "int64_t ", rd_format(arena, "box_%s%d", bound, axis),
+                             rd_format(arena, "boxes.%s[%d]", bound, axis));
+}
+
+static void open_loop(const rd_nest *nest, int64_t loop) {
+  const char *index = nest->loops[loop].variable;
+  int axis = rd_box_axis(nest->kernel->function, loop);
+  if (axis < 0) {
+    rd_open_loop(nest->code, index, rd_nest_extent(nest, loop));
+    return;
+  }
+  const char *first = box_bound(nest, "first", axis), *end = box_bound(nest, "end", axis);
+  rd_open(nest->code, "for (int64_t %s = %s; %s < %s; %s++)", index, first, index, end, index);
+}
+
 void rd_open_loops(const rd_nest *nest, const int64_t *loops, int count) {
   for (int i = 0; i < count; i++) {
     if (nest->independent)
       rd_line(nest->code, "RT_INDEPENDENT");
-    rd_open_loop(nest->code, nest->loops[loops[i]].variable, rd_nest_extent(nest, loops[i]));
+    open_loop(nest, loops[i]);
   }
 }
 

@@ -39,9 +39,21 @@ static const char *first_cell(const product *self, int operand) {
   rd_index *first = RD_NEW(self->run->module->arena, rd_index, self->generic.loop_count);
   if (self->banded >= 0)
     first[self->banded].variable = "bands.first";
+  rd_integers boxed = self->run->function->boxed;
+  for (int axis = 0; axis < boxed.count; axis++)
+    first[boxed.items[axis]].variable =
+        rd_format(self->run->module->arena, "boxes.first[%d]", axis);
   return rd_tile_address(self->run, tile,
                          rd_subscripts_in(self->run, self->op, &self->generic,
                                           &self->generic.accesses[operand], tile, first));
+}
+
+static const char *trips_of(const product *self, int loop) {
+  int axis = rd_box_axis(self->run->function, loop);
+  if (axis >= 0)
+    return rd_format(self->run->module->arena, "boxes.end[%d] - boxes.first[%d]", axis, axis);
+  return loop == self->banded ? "bands.count"
+                              : rd_loop_extent(self->run, self->op, &self->generic, loop);
 }
 
 static const char *factor_of(const product *self, int operand) {
@@ -90,9 +102,7 @@ void rd_emit_product(rd_scope *run, MlirOperation op) {
   for (int loop = 0; loop < self.generic.loop_count; loop++)
     if (rd_loop_size(&self.generic, loop) != 1 || loop == 0 || loop == self.banded)
       RD_PUSH(arena, &loops,
-              rd_format(arena, "{%s, {%s, %s, %s}}",
-                        loop == self.banded ? "bands.count"
-                                            : rd_loop_extent(run, op, &self.generic, loop),
+              rd_format(arena, "{%s, {%s, %s, %s}}", trips_of(&self, loop),
                         stride_of(&self, 0, loop), stride_of(&self, 1, loop),
                         stride_of(&self, 2, loop)));
   rd_code code = rd_code_start(arena, 0);

@@ -88,8 +88,8 @@ static int add_step(rd_scope *run, MlirOperation op, const rd_routine *routine) 
   rd_ir *ir = run->module->ir;
   const redist_element *byte = rd_element_of_type(ir, op, mlirIntegerTypeGet(ir->context, 8));
   RD_PUSH(function->arena, &function->steps,
-          rd_format(function->arena, "{rt_post_method, %d, %d, &%s, NULL, 0, false}", group, group,
-                    rd_element_table(run->module, byte)));
+          rd_format(function->arena, "{rt_post_method, %d, %d, &%s, NULL, 0, RT_WHOLE}", group,
+                    group, rd_element_table(run->module, byte)));
   rd_require(run->module, "runtime/routed/post.h");
   rd_comment(run->code, "Step %d, %s (MPI_Isend and MPI_Irecv), from %s:\n  %s -> %s", number,
              routine->name, rd_source_of(run->module, op),

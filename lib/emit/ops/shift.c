@@ -28,7 +28,7 @@ void rd_emit_shift(rd_scope *run, MlirOperation op) {
   int number = function->steps.count;
   rd_require(module, "runtime/program/shift.h");
   RD_PUSH(arena, &function->steps,
-          rd_format(arena, "{rt_shift_method, %d, %d, &%s, NULL, 0, false}", from->layout_index,
+          rd_format(arena, "{rt_shift_method, %d, %d, &%s, NULL, 0, RT_WHOLE}", from->layout_index,
                     to->layout_index, rd_element_table(module, from->element)));
   rd_blank(run->code);
   rd_comment(run->code, "Step %d, shift (%s), from %s:\n  %s -> %s", number,

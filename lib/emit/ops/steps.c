@@ -6,6 +6,7 @@
 #include "redist/plan.h"
 #include "runtime/steps/calls.h"
 #include "schedule/form/bands.h"
+#include "schedule/form/interiors.h"
 
 static void report_step(rd_function *function, MlirOperation op, redist_step_kind kind,
                         const rd_tile *from, const redist_layout *to) {
@@ -39,6 +40,7 @@ void rd_emit_step(rd_scope *run, MlirOperation op, redist_step_kind kind) {
   int channel = (int)rd_integer_of(rd_attribute(op, RD_CHANNEL), 0);
   bool is_fed = rd_leaves(rd_previous_op(function->schedule, op));
   bool is_read = channel && rd_is_read_in_bands(rd_only_user(rd_result(op, 0)));
+  bool is_put_off = channel && rd_is_put_off(module->ir, rd_only_user(rd_result(op, 0)));
   rd_bind(run, rd_result(op, 0), rd_integer_literal(arena, number)); /* For its redist.wait. */
   rd_require(module, rd_format(arena, "runtime/steps/%s.h", name));
   RD_PUSH(arena, &function->steps,
@@ -46,7 +48,9 @@ void rd_emit_step(rd_scope *run, MlirOperation op, redist_step_kind kind) {
                     rd_layout_index(function->schedule, to),
                     rd_element_table(module, from->element),
                     rd_array_literal(arena, "int", order.items, order.count), channel,
-                    is_fed || is_read ? "true" : "false"));
+                    is_put_off          ? "RT_IN_BOXES"
+                    : is_fed || is_read ? "RT_IN_BANDS"
+                                        : "RT_WHOLE"));
   rd_blank(run->code);
   rd_comment(run->code, "Step %d, %s (%s), from %s:\n  %s -> %s%s%s", number, name,
              rt_step_call(channel && kind != REDIST_STEP_SLICE ? REDIST_STEP_EXCHANGE : kind),
@@ -57,9 +61,11 @@ void rd_emit_step(rd_scope *run, MlirOperation op, redist_step_kind kind) {
   if (is_fed)
     return;
   function->in_flight += channel > 0;
-  rd_emit_checked(function,
-                  rd_format(arena, "rt_%s_step(context, %d, %s, %s)", channel ? "start" : "run",
-                            number, from->buffer->name, result->buffer->name));
+  if (is_put_off)
+    rd_require(module, "runtime/program/boxes.h");
+  const char *call = is_put_off ? "rt_start_halo" : channel ? "rt_start_step" : "rt_run_step";
+  rd_emit_checked(function, rd_format(arena, "%s(context, %d, %s, %s)", call, number,
+                                      from->buffer->name, result->buffer->name));
   if (rd_has_attribute(op, RD_CLEAR_EDGES) && has_zero_edge(to)) {
     rd_require(module, "runtime/program/tile_edges.h");
     rd_line(run->code, "rt_clear_edges(&tiles[%d], %d, %s);", result->layout_index,
@@ -68,7 +74,7 @@ void rd_emit_step(rd_scope *run, MlirOperation op, redist_step_kind kind) {
 }
 
 void rd_emit_wait(rd_scope *run, MlirOperation op) {
-  if (!rd_is_read_in_bands(op))
+  if (!rd_is_read_in_bands(op) && !rd_is_put_off(run->module->ir, op))
     rd_finish_step(run->function, rd_scalar(run, rd_operand(op, 0)));
 }
 

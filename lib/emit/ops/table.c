@@ -7,6 +7,7 @@
 #include "emit/kernel/scalars.h"
 #include "emit/kernel/tree.h"
 #include "emit/ops/bands.h"
+#include "emit/ops/boxes.h"
 #include "emit/ops/ops.h"
 #include "emit/ops/steps.h"
 #include "emit/state/sites.h"
@@ -104,7 +105,9 @@ static bool try_to_emit(rd_scope *scope, MlirOperation op) {
 static bool try_to_emit_in_run(rd_scope *run, MlirOperation op) {
   rd_function *function = run->function;
   rd_open_bands(run, op);
+  rd_open_boxes(run, op);
   bool takes_time = rd_mark_site(function, op), emitted = try_to_emit(run, op);
+  rd_close_boxes(run, op);
   rd_close_bands(run, op);
   if (takes_time && function->in_flight > 0 && rd_op_is(op, "linalg.generic") &&
       !rd_has_attribute(op, RD_PRODUCT))

@@ -55,6 +55,13 @@ void rd_emit_checked(rd_function *function, const char *call) {
   rd_line(&function->run, "RT_TRY(%s);", call);
 }
 
+int rd_box_axis(const rd_function *function, int64_t loop) {
+  int axis = function->boxed.count - 1;
+  while (axis >= 0 && function->boxed.items[axis] != loop)
+    axis--;
+  return axis;
+}
+
 void rd_finish_step(rd_function *function, const char *step) {
   rd_line(&function->run, "RT_TRY(rt_wait_step(context, %s));", step);
   function->in_flight--;

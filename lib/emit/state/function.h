@@ -46,8 +46,9 @@ struct rd_function {
   int64_t runs; /* How often a call reaches the op being translated, as in rd_communication. */
   int64_t cost; /* Of the block so far, with unknown trip counts as 1; -1 if it is unknown. */
   rd_ops sites;
-  int in_flight; /* The steps that have been started and not waited for. */
-  bool overlaps; /* Whether there has been any. */
+  int in_flight;     /* The steps that have been started and not waited for. */
+  bool overlaps;     /* Whether there has been any. */
+  rd_integers boxed; /* The loops of the current kernel that `boxes` cuts. */
   int variable_count;
   rd_map kernel_names; /* By their text. */
   rd_code kernels;     /* Constants and static functions. */
@@ -70,6 +71,8 @@ int64_t rd_communication_bytes(const rd_communication *entry);
 void rd_add_communication(rd_function *function, MlirOperation op, rd_communication entry);
 /* Writes a statement of f_run that returns the status of `call` if it is an error. */
 void rd_emit_checked(rd_function *function, const char *call);
+/* The place of a loop of the current kernel in `boxed`, or -1. */
+int rd_box_axis(const rd_function *function, int64_t loop);
 /* Writes one that waits for a started step. */
 void rd_finish_step(rd_function *function, const char *step);
 /* Writes one that copies the tile, unless it is at `to` already. */

@@ -53,7 +53,8 @@ static void move_by_collectives(rd_planner *planner, const rd_draft *draft,
 static const rd_draft *in_one_step(const rd_planner *planner, const rd_draft *draft,
                                    const rd_change *change) {
   const rd_draft *named = as_collective(planner, draft, change, true);
-  return named ? named : rd_draft_add_change(planner, draft, REDIST_STEP_EXCHANGE, change);
+  const rd_draft *plain = rd_draft_add_change(planner, draft, REDIST_STEP_EXCHANGE, change);
+  return named && !(plain && plain->seconds < named->seconds) ? named : plain;
 }
 
 /* When few senders serve many replicas, they can serve one of each, which then broadcasts. */
@@ -97,8 +98,10 @@ static void move_fastest(rd_planner *planner, const rd_draft *draft, const rd_ch
     sequence = cheapest_sequence(planner, draft);
   }
   enter(planner, &state, sequence);
-  for (int stages = 2; sequence && stages <= MAX_STAGES; stages++)
-    enter(planner, &state, rd_stage(planner, draft, sequence, stages));
+  for (int stages = 2; sequence && stages <= MAX_STAGES; stages++) {
+    enter(planner, &state, rd_stage(planner, draft, sequence, stages, false));
+    enter(planner, &state, rd_stage(planner, draft, sequence, stages, true));
+  }
   rd_draft_offer(planner, state.fastest);
 }
 

@@ -30,15 +30,19 @@ static bool begin(progress *at, const redist_layout *from, const redist_layout *
 }
 
 /* Takes the top atom off a dimension with too many blocks, and gives it to one that lacks its
- * prime, if any does. Returns the atom's size, or 1 when there is none to take. */
-static int64_t move_atom(progress *at) {
+ * prime, if any does. Returns the atom's size, or 1 when there is none to take that stays within
+ * `reach` consecutive ranks. */
+static int64_t move_atom(progress *at, int64_t reach) {
   int dim_count = at->goal->dim_count, from = dim_count - 1;
   while (from >= 0 && at->counts[from] <= redist_block_count(at->goal, from))
     from--;
   if (from < 0)
     return 1;
-  uint8_t atom = at->stacks[from].items[--at->stacks[from].depth];
+  uint8_t atom = at->stacks[from].items[at->stacks[from].depth - 1];
   int64_t prime = at->atoms.items[atom].size;
+  if (at->atoms.items[atom].stride * prime > reach)
+    return 1;
+  at->stacks[from].depth--;
   at->counts[from] /= prime;
   for (int to = 0; to < dim_count; to++)
     if (redist_block_count(at->goal, to) % (at->counts[to] * prime) == 0) {
@@ -69,7 +73,7 @@ static const rd_draft *add_permute(const rd_planner *planner, const rd_draft *st
 }
 
 static const rd_draft *add_in_stages(const rd_planner *planner, const rd_draft *draft,
-                                     const redist_step *step, int stages) {
+                                     const redist_step *step, int stages, bool by_node) {
   progress at;
   if (!begin(&at, draft->step.layout, step->layout))
     return rd_draft_add(planner, draft, step->kind, step->layout);
@@ -77,8 +81,12 @@ static const rd_draft *add_in_stages(const rd_planner *planner, const rd_draft *
     int64_t group = 1, prime;
     /* The slack keeps rounding from adding an atom to a perfect power. */
     double wanted = pow((double)left, 1.0 / stages) - 1e-6;
-    while ((double)group < wanted && (prime = move_atom(&at)) > 1)
+    while (by_node && (prime = move_atom(&at, planner->options.profile.ranks_per_node)) > 1)
       group *= prime;
+    bool fills_node = group > 1;
+    while (!fills_node && (double)group < wanted && (prime = move_atom(&at, INT64_MAX)) > 1)
+      group *= prime;
+    by_node = false;
     left /= group;
     const redist_layout *next = layout_of(planner->arena, &at);
     if (rd_layouts_equivalent(next, step->layout))
@@ -89,14 +97,14 @@ static const rd_draft *add_in_stages(const rd_planner *planner, const rd_draft *
 }
 
 const rd_draft *rd_stage(const rd_planner *planner, const rd_draft *start, const rd_draft *draft,
-                         int stages) {
+                         int stages, bool by_node) {
   if (draft == start)
     return start;
-  const rd_draft *before = rd_stage(planner, start, draft->before, stages);
+  const rd_draft *before = rd_stage(planner, start, draft->before, stages, by_node);
   const redist_step *step = &draft->step;
   if (step->kind == REDIST_STEP_PERMUTE)
     return add_permute(planner, start, before, step->layout);
   if (before && step->messages + 1 >= MIN_STAGED_GROUP)
-    return add_in_stages(planner, before, step, stages);
+    return add_in_stages(planner, before, step, stages, by_node);
   return rd_draft_add(planner, before, step->kind, step->layout);
 }

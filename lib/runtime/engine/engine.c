@@ -2,6 +2,7 @@
 #include "runtime/engine/engine.h"
 
 #include "redist/step.h"
+#include "runtime/transport/mpi/eager.h"
 #include "runtime/transport/mpi/errors.h"
 #include "runtime/transport/mpi/messages.h"
 #include "runtime/transport/shm/ring_links.h"
@@ -97,16 +98,31 @@ static int rt_attach_task(rt_engine *engine, rt_task *task) {
   return RT_OK;
 }
 
+static bool rt_may_send_far_and_much(const rt_engine *engine, const rt_task *tasks) {
+  bool may = engine->serves_any;
+  for (const rt_task *task = tasks; task; task = task->next)
+    for (int phase = 0; phase < task->phase_count; phase++) {
+      const rt_links *sends = &task->phases[phase]->remote[RT_FROM];
+      for (int i = 0; i < sends->count; i++)
+        may |= sends->items[i]->region.cells >
+               RT_SMALL_MESSAGE_BYTES / rt_link_cell_bytes(sends->items[i]);
+    }
+  return may && engine->node.size < engine->network.size && engine->network.size > 1;
+}
+
 /* Agrees on the status and the budget. Rings get half of that, if a rank could have any. */
-static int rt_agree_on_staging(rt_engine *engine, int status) {
+static int rt_agree_on_staging(rt_engine *engine, const rt_task *tasks, int status) {
   rt_network *network = &engine->network;
-  int64_t own[3] = {status, -engine->staging_budget, engine->node.size > 1}, highest[3];
-  RT_TRY(RT_MPI(MPI_Allreduce(own, highest, 3, MPI_INT64_T, MPI_MAX, network->comm)));
+  int64_t own[4] = {status, -engine->staging_budget, engine->node.size > 1,
+                    status == RT_OK && rt_may_send_far_and_much(engine, tasks)},
+          highest[4];
+  RT_TRY(RT_MPI(MPI_Allreduce(own, highest, 4, MPI_INT64_T, MPI_MAX, network->comm)));
   int64_t budget = rd_min(rd_max(-highest[1], REDIST_MIN_STAGING_BYTES), REDIST_MAX_STAGING_BYTES);
   int64_t limit = budget / (highest[2] ? 4 : 2) / rd_max(1, network->channel_count);
   engine->staging_budget = budget;
   network->staging_limit = limit - limit % RT_CACHE_LINE;
-  return (int)rd_max(highest[0], status);
+  RT_TRY((int)rd_max(highest[0], status));
+  return highest[3] ? rt_probe_eagerness(network) : RT_OK;
 }
 
 /* A proposal that stands does the work of all the task's phases. */
@@ -134,7 +150,7 @@ static void rt_keep_room(rt_engine *engine, const rt_task *task) {
 
 /* The collective stage of the first connect. */
 static int rt_open_transports(rt_engine *engine, rt_task *tasks, int status) {
-  RT_TRY(rt_agree_on_staging(engine, status));
+  RT_TRY(rt_agree_on_staging(engine, tasks, status));
   for (rt_task *task = tasks; task; task = task->next) {
     RT_TRY(rt_settle_proposal(engine, task));
     for (int phase = 0; phase < task->phase_count; phase++)

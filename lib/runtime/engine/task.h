@@ -21,7 +21,8 @@ typedef struct rt_task {
   int phase_count; /* Transfers run in turn; those after the first work within the result. */
   rt_transfer *phases[RT_MOST_PHASES];
   int64_t kept_bytes; /* Copied from the source to the result first, unless the two are one. */
-  rt_edges edges;     /* The result's cells that belong to no index. They are cleared last. */
+  rt_links own;   /* Of a step around which a stencil runs: the local links, for rt_start_halo. */
+  rt_edges edges; /* The result's cells that belong to no index. They are cleared last. */
   rt_wire_type wire;
   rt_late_task *late; /* If not NULL, this task only keeps room for that one. */
   struct rt_task *next;

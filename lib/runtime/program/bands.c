@@ -7,9 +7,7 @@
 
 static rt_flight *rt_banded_flight(const rt_bands *bands) {
   const rt_step_state *state = &bands->context->steps[bands->step];
-  /* Cells that are kept are copied at the start, all at once. */
-  return state->task->in_bands && !(bands->leaves && state->task->kept_bytes > 0) ? state->flight
-                                                                                  : NULL;
+  return state->task->in_bands ? state->flight : NULL;
 }
 
 /* The bytes of the step's tile that the band from this row on touches. */

@@ -40,7 +40,8 @@ typedef struct {
    * the staging. A step on channel 0 has finished when it has been started, as has any if
    * the ranks are one node and the program says so. The last is 3. */
   int channel;
-  bool in_bands; /* Whether a kernel makes or reads its rows while it runs: see bands.h. */
+  /* How a kernel makes or reads its cells while it runs: see bands.h and boxes.h. */
+  enum { RT_WHOLE, RT_IN_BANDS, RT_IN_BOXES } pieces;
 } rt_step;
 
 /* An intermediate array. A slot is as large as the largest buffer that it takes. */

@@ -23,7 +23,7 @@ static const rt_task *rt_find_task(const rt_context *context, const rt_first_ste
     const rt_step *other = &context->program->steps[first->step];
     if (other->method == step->method && other->to == step->to && other->element == step->element &&
         other->order == step->order && other->channel == step->channel &&
-        other->in_bands == step->in_bands && !context->steps[first->step].task->late)
+        other->pieces == step->pieces && !context->steps[first->step].task->late)
       return context->steps[first->step].task;
   }
   return NULL;
@@ -47,6 +47,10 @@ static int rt_route_task(rt_context *context, const rt_step *step, const int *no
   for (int i = 0; status == RT_OK && trickles && i < task->phase_count; i++) {
     task->phases[i]->proposal = NULL;
     task->phases[i]->trickles = true;
+  }
+  if (status == RT_OK && task->in_bands && step->pieces == RT_IN_BOXES) {
+    task->own = task->phases[0]->local;
+    task->phases[0]->local.count = 0;
   }
   return status;
 }
@@ -92,7 +96,7 @@ RT_API int rt_tasks_route(rt_context *context, const int *nodes) {
       return RT_ERROR_NO_MEMORY;
     *first = (rt_first_step){i, by_source[step->from]};
     by_source[step->from] = first;
-    (*end)->in_bands = step->in_bands && channel > 0;
+    (*end)->in_bands = step->pieces != RT_WHOLE && channel > 0;
     RT_TRY(rt_route_task(context, step, nodes, *end));
     end = &(*end)->next;
   }

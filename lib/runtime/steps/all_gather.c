@@ -14,8 +14,6 @@ static void rt_check_shares(rt_group *group, const rt_link *own) {
     else if (!rt_link_is_dense(link, RT_TO, &offset) || offset != member * bytes)
       group->staged[RT_TO] = true;
   }
-  /* Staging copies a rank's own tile twice, which for a pair is half of the result. */
-  group->misfit |= group->size == 2 && group->staged[RT_TO];
 }
 
 static int rt_call_all_gather(const rt_group *group, MPI_Request *request) {
@@ -32,7 +30,9 @@ RT_API int rt_all_gather_method(rt_routing *routing) {
   const rt_transfer *transfer = routing->task->phases[0];
   const rt_links *sends = &transfer->remote[RT_FROM];
   rt_link *own = transfer->local.count > 0 ? transfer->local.items[0] : NULL;
-  group->misfit = !own || sends->count != group->size - 1 || !rt_links_are_alike(sends, own);
+  /* A pair just swaps its tiles, and copies its own while they travel. */
+  group->misfit = group->size == 2 || !own || sends->count != group->size - 1 ||
+                  !rt_links_are_alike(sends, own);
   group->carries_local = group->gapless = true;
   group->links[RT_FROM].count = 1;
   group->links[RT_FROM].items[0] = group->links[RT_TO].items[group->member] = own;

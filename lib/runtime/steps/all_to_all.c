@@ -22,6 +22,7 @@ RT_API int rt_all_to_all_method(rt_routing *routing) {
   rt_group *group = rt_group_of_peers(routing, rt_call_all_to_all);
   if (!group)
     return RT_ERROR_NO_MEMORY;
+  group->misfit |= group->size == 2; /* A pair has nothing to gain from a collective. */
   for (rt_side side = RT_FROM; side <= RT_TO; side++)
     for (int i = 0; i < routing->task->phases[0]->remote[side].count; i++)
       if (routing->order ||

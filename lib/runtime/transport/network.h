@@ -17,7 +17,7 @@ enum {
 };
 
 /* On the network's communicator. Nothing is sent with the first, and each channel has its own. */
-enum { RT_IDLE_TAG = 1 << 14, RT_NODE_TAG, RT_FIRST_CHANNEL_TAG };
+enum { RT_IDLE_TAG = 1 << 14, RT_NODE_TAG, RT_PROBE_TAG, RT_FIRST_CHANNEL_TAG };
 
 /* Transfers on one channel run in turn, so they share its rings, its tag and its staging. */
 typedef struct {
@@ -34,6 +34,7 @@ typedef struct {
   bool times_waits;
   double waited;         /* If so: the seconds in which nothing could move. */
   bool tries_types;      /* Whether datatypes may compete with packing. */
+  bool sends_eagerly;    /* See mpi/eager.h. False if no link could gain from it. */
   int64_t staging_limit; /* Of one staging buffer. The same on every rank. */
   int channel_count;
   rt_channel channels[RT_MOST_CHANNELS];

@@ -28,6 +28,7 @@
 /* On kernels that run in bands, beside such a step. */
 #define RD_ARRIVING "redist.arriving"
 #define RD_LEAVING "redist.leaving"
+#define RD_INTERIOR "redist.interior"
 
 /* On a halo update. */
 #define RD_CLEAR_EDGES "redist.clear_edges"

@@ -43,6 +43,7 @@ int rd_leaving_loop(const rd_generic *generic) {
 bool rd_may_leave(rd_ir *ir, MlirOperation op, MlirOperation next) {
   bool is_fft = rd_op_is(op, "redist.fft");
   if (!(is_fft || is_fresh_product(op)) || rd_has_attribute(op, RD_ARRIVING) ||
+      rd_has_attribute(op, RD_INTERIOR) ||
       !(moves_rows(next) || (rd_op_is(next, "redist.fft") && rd_has_attribute(next, RD_LEAVING))) ||
       !mlirValueEqual(rd_operand(next, 0), rd_result(op, 0)))
     return false;

@@ -8,6 +8,7 @@
 #include "layout/print.h"
 #include "schedule/form/bands.h"
 #include "schedule/form/generics.h"
+#include "schedule/form/interiors.h"
 #include "schedule/form/ops.h"
 #include "support/checked.h"
 
@@ -176,9 +177,18 @@ static void find_uses(rd_schedule *schedule, MlirOperation op) {
     }
   }
   /* A step reads its operand until it has finished. */
-  if (rd_op_is(op, "redist.wait"))
+  if (rd_op_is(op, "redist.wait") && !rd_is_put_off(ir, op))
     use(schedule, op, rd_operand(rd_producer(rd_operand(op, 0)), 0), RD_USE_MEMORY,
         time + rd_is_read_in_bands(op));
+  /* A stencil must not write over a tile that is still in use. A halo update sends from its result.
+   */
+  rd_values halos = rd_awaited_halos(schedule, op);
+  for (int i = 0; i < halos.count; i++) {
+    MlirOperation step = rd_producer(rd_operand(rd_producer(halos.items[i]), 0));
+    use(schedule, op, halos.items[i], RD_USE_MEMORY, time + 1);
+    if (!rd_op_is(step, "redist.update_halo"))
+      use(schedule, op, rd_operand(step, 0), RD_USE_MEMORY, time + 1);
+  }
   const rd_use *uses = rd_uses_of(ir, op);
   for (int i = 0; i < mlirOperationGetNumOperands(op); i++)
     use(schedule, op, rd_operand(op, i), uses[i], time);

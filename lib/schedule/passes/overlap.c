@@ -9,13 +9,16 @@
  *                                   %z = %y @ %b
  *
  * The kernel that feeds a step runs in bands, and so does one that has nothing else to wait behind.
+ * A stencil starts on its interior, while its halos travel.
  */
 #include <math.h>
 
 #include "dialect/dialect.h"
 #include "ir/effects.h"
 #include "ir/layouts.h"
+#include "plan/step.h"
 #include "schedule/form/bands.h"
+#include "schedule/form/interiors.h"
 #include "schedule/form/ops.h"
 #include "schedule/passes/passes.h"
 
@@ -46,6 +49,8 @@ static bool is_scalar_work(MlirOperation op) {
 
 /* Whether it may move along with a start or a wait, at little cost in memory. */
 static bool is_light(rd_ir *ir, MlirOperation op) {
+  if (rd_has_attribute(op, RD_INTERIOR))
+    return false;
   if (rd_op_is(op, "linalg.generic"))
     return rd_has_attribute(op, RD_FUSED) || rd_is_single_map(ir, op);
   return is_scalar_work(op) || rd_op_is(op, "redist.slice") || rd_op_is(op, "redist.empty") ||
@@ -60,6 +65,8 @@ static bool is_quiet(rd_ir *ir, MlirOperation op) {
     if (rd_op_is(op, local[i]))
       return true;
   redist_step_kind kind;
+  if (rd_has_attribute(op, RD_INTERIOR))
+    return false;
   if (rd_is_step(op, &kind))
     return !rd_has_attribute(op, RD_CHANNEL) && !is_large_step(ir, op);
   return is_light(ir, op) ||
@@ -205,9 +212,42 @@ static void overlap_block(rd_ir *ir, MlirBlock body) {
   }
 }
 
-/* A step in flight holds its two tiles for longer, which a memory limit has no room for. */
+/* Where much of a tile travels, there is little interior, and an early start gains more. */
+static bool leaves_interior(rd_ir *ir, MlirOperation step) {
+  rd_change change = rd_change_of(ir->arena, rd_layout_of(ir, rd_operand(step, 0)),
+                                  rd_layout_of(ir, rd_result(step, 0)));
+  return !change.known || change.traffic.received <= change.traffic.to_tile / 2;
+}
+
+static void overlap_stencil(const rd_schedule *schedule, MlirOperation op, rd_ops *steps) {
+  rd_ir *ir = schedule->ir;
+  rd_values halos = rd_halos_before(schedule, op);
+  for (int i = 0; i < halos.count; i++)
+    if (rd_op_is(rd_producer(halos.items[i]), "redist.wait") ||
+        !leaves_interior(ir, rd_producer(halos.items[i])))
+      return;
+  rd_interior interior;
+  if (halos.count == 0 || !rd_find_interior(schedule, op, halos, &interior))
+    return;
+  rd_set_attribute(op, RD_INTERIOR, mlirUnitAttrGet(ir->context));
+  for (int i = 0; i < halos.count; i++)
+    RD_PUSH(ir->arena, steps, rd_producer(halos.items[i]));
+}
+
+static void overlap_stencils(rd_ir *ir, MlirOperation function) {
+  rd_ops ops = rd_nested_ops(ir, function), steps = {0};
+  const rd_schedule *schedule = rd_read_tiles(ir, function);
+  for (const MlirOperation *op = ops.items; schedule && op < ops.items + ops.count; op++)
+    if (rd_op_is(*op, "linalg.generic") && is_long(ir, *op) &&
+        !rd_op_is(mlirOperationGetParentOperation(*op), "scf.execute_region"))
+      overlap_stencil(schedule, *op, &steps);
+  for (int i = 0; i < steps.count; i++)
+    start(ir, steps.items[i]);
+}
+
 void rd_overlap(rd_ir *ir, MlirOperation function, const rd_effort *effort) {
-  (void)effort;
-  if (!rd_has_attribute(function, RD_MEMORY_LIMIT))
-    overlap_block(ir, rd_body(function, 0));
+  if (!effort->overlaps)
+    return;
+  overlap_stencils(ir, function);
+  overlap_block(ir, rd_body(function, 0));
 }

@@ -12,6 +12,7 @@ typedef struct {
   double strip_gain;  /* How many times larger than its results a strip loop's tiles must be. */
   bool favours_speed; /* Whether strips may be longer where short ones would be slow. */
   bool reorders;
+  bool overlaps;         /* A step in flight holds its two tiles for longer. */
   double part_to_remake; /* Of the peak. */
 } rd_effort;
 

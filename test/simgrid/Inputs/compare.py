@@ -32,7 +32,7 @@ def random_split(rng, mesh, dims):
     return split
 
 
-def random_problem(rng, ranks, tile_bytes):
+def random_problem(rng, ranks, tile_bytes, most_senders):
     while True:
         mesh, dims = random_mesh(rng, ranks), rng.choice([2, 3, 4])
         splits = [random_split(rng, mesh, dims) for _ in range(2)]
@@ -41,7 +41,8 @@ def random_problem(rng, ranks, tile_bytes):
         room = tile_bytes // 4 * min(map(math.prod, blocks))
         while math.prod(shape) < room:
             shape[rng.randrange(dims)] *= 2
-        if splits[0] != splits[1] and math.prod(shape) == room:
+        senders = math.prod(max(1, before // after) for before, after in zip(*blocks))
+        if splits[0] != splits[1] and math.prod(shape) == room and senders <= most_senders:
             return {"ranks": ranks, "tile_bytes": tile_bytes, "mesh": mesh, "shape": shape,
                     "splits": splits}
 
@@ -127,7 +128,9 @@ def parse_options():
     parser.add_argument("--problems", type=int, default=30, help="how many")
     parser.add_argument("--seed", type=int, default=1, help="of the problems")
     parser.add_argument("--ranks", type=int, nargs="+", default=[64, 128, 256],
-                        choices=[16, 32, 64, 128, 256, 512], help="taken in turn")
+                        choices=[1 << bits for bits in range(4, 11)], help="taken in turn")
+    parser.add_argument("--senders", type=int, default=1024,
+                        help="the most for one tile; 60,000 messages take ten minutes to simulate")
     parser.add_argument("--latency", type=float, default=2e-6, help="seconds from host to host")
     parser.add_argument("--overhead", type=float, default=1e-6, help="seconds for each message")
     parser.add_argument("--bandwidth", type=float, default=1.5e9, help="bytes a second on a link")
@@ -140,7 +143,8 @@ def main():
     options = parse_options()
     rng = random.Random(options.seed)
     problems = [random_problem(rng, options.ranks[i % len(options.ranks)],
-                               TILE_BYTES[i % len(TILE_BYTES)]) for i in range(options.problems)]
+                               TILE_BYTES[i % len(TILE_BYTES)], options.senders)
+                for i in range(options.problems)]
     close = 0
     with tempfile.TemporaryDirectory() as name:
         directory = pathlib.Path(name)

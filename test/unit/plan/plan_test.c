@@ -105,9 +105,27 @@ TEST(auto_stages_small_tiles_on_many_ranks_only) {
   assert_true(small->step_count > 1 && small->messages < 100);
   const redist_plan *large =
       plan_texts("[262144{x}, 262144] mesh(x=1024)", "[262144, 262144{x}]", NULL);
-  assert_string_equal(kinds_of(large), "all_to_all");
+  assert_string_equal(kinds_of(large), "exchange");
   assert_string_equal(kinds_of(plan_texts("[8{x,y}, 8] mesh(x=4, y=2)", "[8{y}, 8{x}]", NULL)),
                       "exchange");
+}
+
+TEST(auto_sends_small_tiles_of_one_node_together) {
+  redist_options *options = options_of(NULL);
+  options->profile.ranks_per_node = 16;
+  const redist_plan *plan = plan_texts("[32{x}, 32] mesh(x=32)", "[32, 32{x}]", options);
+  assert_string_equal(kinds_of(plan), "all_to_all all_to_all permute");
+  assert_int_equal(plan->steps[0].messages, 15);
+  assert_int_equal(plan->steps[1].messages, 1);
+  simulate(plan);
+}
+
+TEST(auto_gathers_by_exchange_only_where_no_tile_would_cross_twice) {
+  const char *from = "[64{x}, 65536] mesh(x=64)", *to = "[64, 65536]";
+  redist_options *options = options_of(NULL);
+  assert_string_equal(kinds_of(plan_texts(from, to, options)), "all_gather");
+  options->profile.ranks_per_node = 1;
+  assert_string_equal(kinds_of(plan_texts(from, to, options)), "exchange");
 }
 
 TEST(a_root_that_would_send_many_copies_scatters_and_then_broadcasts) {
@@ -256,6 +274,8 @@ int main(void) {
       cmocka_unit_test(reductions_take_the_way_that_moves_least),
       cmocka_unit_test(unknown_sizes_give_an_exchange_after_any_reductions),
       cmocka_unit_test(auto_stages_small_tiles_on_many_ranks_only),
+      cmocka_unit_test(auto_sends_small_tiles_of_one_node_together),
+      cmocka_unit_test(auto_gathers_by_exchange_only_where_no_tile_would_cross_twice),
       cmocka_unit_test(a_root_that_would_send_many_copies_scatters_and_then_broadcasts),
       cmocka_unit_test(staged_plans_move_each_element_rightly),
       cmocka_unit_test(the_memory_limit_bounds_the_workspace_or_names_the_least),

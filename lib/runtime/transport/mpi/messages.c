@@ -5,15 +5,16 @@
 
 #include <limits.h>
 
+#include "runtime/transport/mpi/eager.h"
 #include "runtime/transport/mpi/link_types.h"
 #include "runtime/transport/mpi/signature.h"
 #include "support/checked.h"
 
 enum {
   RT_MOST_LANES = 512,
-  RT_STAGED_MESSAGE_BYTES = 1 << 20,
-  /* Over TCP these go without a handshake, whose answer would queue behind the peer's own data. */
-  RT_TRICKLED_MESSAGE_BYTES = 60 << 10
+  RT_STAGED_MESSAGE_BYTES = 512 << 10,
+  /* Eager messages cost a copy within MPI, which is cheap while the link stays in the cache. */
+  RT_MOST_EAGER_LINK_BYTES = 4 << 20
 };
 
 typedef struct {
@@ -36,7 +37,8 @@ typedef struct {
 typedef struct {
   rt_carrier carrier;
   rt_links links[2];
-  bool repeats_peers; /* Whether two links of one side may have the same peer. */
+  bool repeats_peers;  /* Whether two links of one side may have the same peer. */
+  unsigned first_sent; /* The lane, modulo their number, at which a round of sends begins. */
   rt_lanes pipelined, detached;
   rt_lanes *lanes; /* Of this run. */
   int next[2];     /* On each side, the first link that no lane has taken. */
@@ -50,10 +52,13 @@ static int rt_cut_link(rt_pool *pool, rt_transfer *transfer, rt_link *link, rt_s
   bool dense[2] = {rt_link_is_dense(link, RT_FROM, &offset),
                    rt_link_is_dense(link, RT_TO, &offset)};
   bool may_type = !transfer->combiners && !link->next_array && !transfer->trickles;
-  int64_t most = transfer->trickles ? RT_TRICKLED_MESSAGE_BYTES : RT_STAGED_MESSAGE_BYTES;
+  bool goes_eagerly =
+      network->sends_eagerly && link->region.cells <= RT_MOST_EAGER_LINK_BYTES / size;
+  int64_t most =
+      transfer->trickles || goes_eagerly ? RT_SMALL_MESSAGE_BYTES : RT_STAGED_MESSAGE_BYTES;
   *frame_bytes = 0;
   link->chunk = rt_message_cells(size, INT64_MAX);
-  if (may_type && dense[RT_FROM] && dense[RT_TO])
+  if (may_type && dense[RT_FROM] && dense[RT_TO] && !goes_eagerly)
     return RT_OK;
   if (may_type && network->settings.transport == RT_TRANSPORT_DATATYPE) {
     transfer->contest.best = RT_WAY_TYPED;
@@ -67,7 +72,7 @@ static int rt_cut_link(rt_pool *pool, rt_transfer *transfer, rt_link *link, rt_s
   }
   if (side == RT_FROM && !dense[side] && rt_link_may_stream(link, link->region.cells))
     rt_transfer_admit(transfer, &transfer->contest, RT_WAY_STREAMED);
-  if (!may_type || !rt_link_suits_types(network, link) ||
+  if (!may_type || (dense[RT_FROM] && dense[RT_TO]) || !rt_link_suits_types(network, link) ||
       !rt_types_are_worth_trying(network, size, link->region.cells, link->chunk))
     return RT_OK;
   rt_transfer_admit(transfer, &transfer->contest, RT_WAY_TYPED);
@@ -135,6 +140,16 @@ static int rt_lanes_make_requests(rt_pool *pool, rt_lanes *lanes) {
   return RT_OK;
 }
 
+/* Ranks that all send to each other start with their own successors. Others, in the same order,
+ * would all start with the same receiver. */
+static unsigned rt_first_sent(const rt_messages *messages, int rank) {
+  int64_t excess = 0;
+  for (rt_side side = RT_FROM; side <= RT_TO; side++)
+    for (int i = 0; i < messages->links[side].count; i++)
+      excess += (side == RT_FROM ? 1 : -1) * (int64_t)messages->links[side].items[i]->peer;
+  return excess == 0 ? 0 : (unsigned)((uint64_t)rank * 0x9E3779B97F4A7C15U >> 40);
+}
+
 static int rt_messages_take(rt_pool *pool, rt_transfer *transfer) {
   bool is_needed = false;
   for (rt_side side = RT_FROM; side <= RT_TO; side++)
@@ -148,6 +163,7 @@ static int rt_messages_take(rt_pool *pool, rt_transfer *transfer) {
   rt_transfer_add_carrier(transfer, rt_message_transport(), &messages->carrier);
   RT_TRY(rt_take_side(pool, transfer, messages, RT_FROM));
   RT_TRY(rt_take_side(pool, transfer, messages, RT_TO));
+  messages->first_sent = rt_first_sent(messages, transfer->network->rank);
   RT_TRY(rt_lanes_make_requests(pool, &messages->pipelined));
   return rt_lanes_make_requests(pool, &messages->detached);
 }
@@ -248,8 +264,10 @@ static bool rt_lane_complete(rt_messages *messages, rt_lane *lane, rt_side side)
 
 static int rt_messages_advance(rt_carrier *carrier, rt_side side, bool *moved) {
   rt_messages *messages = (rt_messages *)carrier;
-  for (int i = 0; i < messages->lanes->counts[side]; i++) {
-    rt_lane *lane = &messages->lanes->items[side][i];
+  unsigned count = (unsigned)messages->lanes->counts[side];
+  unsigned first = side == RT_FROM && !messages->repeats_peers ? messages->first_sent : 0;
+  for (unsigned i = 0; i < count; i++) {
+    rt_lane *lane = &messages->lanes->items[side][(first + i) % count];
     *moved |= rt_lane_complete(messages, lane, side);
     if (rt_lane_may_post(messages, lane, side)) {
       RT_TRY(rt_lane_post(carrier->transfer, lane, side));
