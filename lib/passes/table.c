@@ -180,6 +180,7 @@ const rd_pass rd_passes[] = {
     {"redist-make-strips", "Run chains of ops a strip at a time", schedule_in_part, false, false},
     {"redist-order-ops", "Order ops for a low peak of memory", schedule_in_part, false, false},
     {"redist-order-loops", "Order each kernel's loops", schedule_in_part, false, false},
+    {"redist-prefetch", "Fetch a loop's first tile a trip ahead", schedule_in_part, false, false},
     {"redist-overlap", "Start steps early, and wait for them late", schedule_in_part, false, false},
     {"redist-assign-buffers", "Give tiles buffers, in place where that is safe", schedule_in_part,
      false, false},

@@ -23,6 +23,7 @@ static const struct {
               {"redist-make-strips", rd_make_strips, RD_WITH_KERNELS},
               {"redist-order-ops", rd_order_ops, RD_WITH_KERNELS},
               {"redist-order-loops", rd_order_loops, RD_WITH_KERNELS},
+              {"redist-prefetch", rd_prefetch, RD_WITH_KERNELS},
               {"redist-overlap", rd_overlap, RD_WITH_KERNELS},
               {"redist-assign-buffers", rd_assign_buffers, RD_WITH_BUFFERS},
               {"redist-assign-slots", rd_assign_slots, RD_WITH_HOMES}};

@@ -2,6 +2,7 @@
 #include "schedule/verify.h"
 
 #include "dialect/dialect.h"
+#include "schedule/form/ahead.h"
 #include "schedule/form/bands.h"
 #include "schedule/form/inserts.h"
 #include "schedule/form/interiors.h"
@@ -74,6 +75,8 @@ static void check_op(rd_ir *ir, MlirOperation op, rd_map *depths) {
   rd_storage storage = rd_rule_of(op).storage;
   if (rd_has_attribute(op, RD_CHANNEL))
     check_start(ir, op);
+  if (rd_has_attribute(op, RD_AHEAD))
+    rd_check_ahead(ir, op);
   if (rd_op_is(op, "redist.wait") &&
       (mlirValueIsABlockArgument(rd_operand(op, 0)) ||
        !rd_has_attribute(rd_producer(rd_operand(op, 0)), RD_CHANNEL)))

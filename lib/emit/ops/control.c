@@ -3,6 +3,7 @@
 #include "emit/kernel/scalars.h"
 #include "emit/ops/ops.h"
 #include "emit/text/types.h"
+#include "schedule/form/attributes.h"
 #include "schedule/memory/buffers.h"
 #include "support/checked.h"
 
@@ -107,6 +108,18 @@ static void open_counted_loop(rd_scope *body, MlirOperation op, MlirValue index)
   rd_bind(body, index, rd_define(body, element, rd_convert(module, element, value)));
 }
 
+/* Takes out of the report's counts what the loop's last trip leaves out. */
+static void spare_last_trip(rd_function *function, MlirOperation loop, int first_entry) {
+  for (int i = first_entry; i < function->communications.count; i++) {
+    rd_communication *entry = &function->communications.items[i];
+    if (!rd_has_attribute(entry->op, RD_AHEAD) ||
+        !mlirOperationEqual(mlirOperationGetParentOperation(entry->op), loop))
+      continue;
+    entry->runs -= entry->runs < 0 ? 0 : function->runs;
+    function->cost -= function->cost < 0 ? 0 : entry->cost;
+  }
+}
+
 void rd_emit_for(rd_scope *scope, MlirOperation op) {
   enum { BOUNDS = 3 };
   rd_ir *ir = scope->module->ir;
@@ -120,11 +133,13 @@ void rd_emit_for(rd_scope *scope, MlirOperation op) {
   for (int i = 0; i < results.count; i++)
     if (carried[i])
       rd_bind(&body, mlirBlockGetArgument(block, 1 + i), carried[i]);
+  int first_entry = scope->function->communications.count;
   counts outside = enter_block(scope->function, trip_count(op));
   open_counted_loop(&body, op, mlirBlockGetArgument(block, 0));
   emit_and_yield(&body, block, carried);
   rd_close(scope->code);
   leave_block(scope->function, outside);
+  spare_last_trip(scope->function, op, first_entry);
 }
 
 void rd_emit_while(rd_scope *scope, MlirOperation op) {

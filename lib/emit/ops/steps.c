@@ -5,6 +5,7 @@
 #include "emit/text/types.h"
 #include "redist/plan.h"
 #include "runtime/steps/calls.h"
+#include "schedule/form/ahead.h"
 #include "schedule/form/bands.h"
 #include "schedule/form/interiors.h"
 
@@ -63,9 +64,15 @@ void rd_emit_step(rd_scope *run, MlirOperation op, redist_step_kind kind) {
   function->in_flight += channel > 0;
   if (is_put_off)
     rd_require(module, "runtime/program/boxes.h");
+  MlirOperation loop = mlirOperationGetParentOperation(op);
+  if (rd_has_attribute(op, RD_AHEAD))
+    rd_open(run->code, "if (%s != %d)", rd_scalar(run, mlirBlockGetArgument(rd_body(loop, 0), 0)),
+            (int)rd_last_index(loop));
   const char *call = is_put_off ? "rt_start_halo" : channel ? "rt_start_step" : "rt_run_step";
   rd_emit_checked(function, rd_format(arena, "%s(context, %d, %s, %s)", call, number,
                                       from->buffer->name, result->buffer->name));
+  if (rd_has_attribute(op, RD_AHEAD))
+    rd_close(run->code);
   if (rd_has_attribute(op, RD_CLEAR_EDGES) && has_zero_edge(to)) {
     rd_require(module, "runtime/program/tile_edges.h");
     rd_line(run->code, "rt_clear_edges(&tiles[%d], %d, %s);", result->layout_index,

@@ -85,6 +85,13 @@ RT_API bool rt_next_band(rt_bands *bands) {
   bands->first = bands->next;
   bands->count = rd_min(bands->size, bands->rows - bands->first);
   bands->next = rt_band_after(bands, bands->first);
+  /* Rows that stay on the rank go together, since every band costs a product some speed. */
+  while (bands->left > 0 && bands->next > 0 && !rt_band_travels(bands, bands->first) &&
+         !rt_band_travels(bands, bands->next)) {
+    bands->count += rd_min(bands->size, bands->rows - bands->next);
+    bands->next = rt_band_after(bands, bands->next);
+    bands->left--;
+  }
   int64_t bytes[2];
   rt_band_bytes(bands, bands->first, bytes);
   if (!bands->leaves && flight)

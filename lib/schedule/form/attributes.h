@@ -25,6 +25,8 @@
 /* On a step that a redist.wait finishes. */
 #define RD_CHANNEL "redist.channel"
 
+#define RD_AHEAD "redist.ahead" /* On a step that fetches for the next trip of its loop. */
+
 /* On kernels that run in bands, beside such a step. */
 #define RD_ARRIVING "redist.arriving"
 #define RD_LEAVING "redist.leaving"

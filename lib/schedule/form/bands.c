@@ -12,7 +12,8 @@ static bool is_fresh_product(MlirOperation op) {
 
 static bool moves_rows(MlirOperation step) {
   return !mlirOperationIsNull(step) && rd_has_attribute(step, RD_CHANNEL) &&
-         !rd_has_attribute(step, RD_ORDER) && !rd_op_is(step, "redist.update_halo");
+         !rd_has_attribute(step, RD_ORDER) && !rd_has_attribute(step, RD_AHEAD) &&
+         !rd_op_is(step, "redist.update_halo");
 }
 
 static int loop_over_rows(const rd_generic *generic, int operand) {

@@ -11,51 +11,19 @@
  * The kernel that feeds a step runs in bands, and so does one that has nothing else to wait behind.
  * A stencil starts on its interior, while its halos travel.
  */
-#include <math.h>
-
 #include "dialect/dialect.h"
-#include "ir/effects.h"
-#include "ir/layouts.h"
+#include "ir/manual.h"
 #include "plan/step.h"
 #include "schedule/form/bands.h"
 #include "schedule/form/interiors.h"
 #include "schedule/form/ops.h"
 #include "schedule/passes/passes.h"
-
-/* Less than this is over before there is time to do anything else. */
-enum { LEAST_BYTES = 64 << 10, LEAST_POINTS = 32 << 10 };
+#include "schedule/passes/work.h"
 
 typedef struct {
   rd_ir *ir;
   rd_ops ops; /* Of one block, in their present order. */
 } block_state;
-
-static bool is_large_step(rd_ir *ir, MlirOperation op) {
-  redist_step_kind kind;
-  if (!rd_is_step(op, &kind) || rd_op_is(op, "redist.slice") ||
-      rd_op_is(op, "redist.update_halo") || mlirOperationGetNumOperands(op) != 1 ||
-      rd_has_attribute(op, RD_CHANNEL) || rd_has_attribute(op, RD_CLEAR_EDGES))
-    return false;
-  const redist_element *element = rd_element_of_type(ir, op, mlirValueGetType(rd_result(op, 0)));
-  double cells =
-      fmax(rd_typical_cells(ir, rd_operand(op, 0)), rd_typical_cells(ir, rd_result(op, 0)));
-  return element && cells * (double)element->size >= LEAST_BYTES;
-}
-
-static bool is_scalar_work(MlirOperation op) {
-  return mlirOperationGetNumResults(op) > 0 && mlirOperationGetNumRegions(op) == 0 &&
-         !rd_is_tensor(rd_result(op, 0)) && !rd_has_effects(op) && !rd_op_is(op, "redist.call");
-}
-
-/* Whether it may move along with a start or a wait, at little cost in memory. */
-static bool is_light(rd_ir *ir, MlirOperation op) {
-  if (rd_has_attribute(op, RD_INTERIOR))
-    return false;
-  if (rd_op_is(op, "linalg.generic"))
-    return rd_has_attribute(op, RD_FUSED) || rd_is_single_map(ir, op);
-  return is_scalar_work(op) || rd_op_is(op, "redist.slice") || rd_op_is(op, "redist.empty") ||
-         rd_op_is(op, "redist.reshape") || rd_op_is(op, "arith.constant");
-}
 
 /* Whether a step may be in flight around it: it calls MPI only through the engine. */
 static bool is_quiet(rd_ir *ir, MlirOperation op) {
@@ -68,18 +36,9 @@ static bool is_quiet(rd_ir *ir, MlirOperation op) {
   if (rd_has_attribute(op, RD_INTERIOR))
     return false;
   if (rd_is_step(op, &kind))
-    return !rd_has_attribute(op, RD_CHANNEL) && !is_large_step(ir, op);
-  return is_light(ir, op) ||
+    return !rd_has_attribute(op, RD_CHANNEL) && !rd_is_large_step(ir, op);
+  return rd_is_light(ir, op) ||
          (rd_op_is(op, "linalg.generic") && !rd_has_attribute(op, "redist.tree"));
-}
-
-static bool is_long(rd_ir *ir, MlirOperation op) {
-  if (rd_op_is(op, "redist.fft") || rd_op_is(op, "redist.sort"))
-    return 4 * rd_typical_cells(ir, rd_result(op, 0)) >= LEAST_POINTS;
-  if (!rd_op_is(op, "linalg.generic") || rd_has_attribute(op, RD_FUSED))
-    return rd_op_is(op, "scf.execute_region");
-  rd_generic generic = rd_generic_read(ir, op);
-  return rd_typical_points(ir, &generic) >= LEAST_POINTS;
 }
 
 static bool reads(rd_ir *ir, MlirOperation user, MlirOperation maker) {
@@ -115,7 +74,7 @@ static void travel(block_state *block, int from, int way) {
   for (int at = from + way; at >= 0 && at < block->ops.count && passed.count < FURTHEST;
        at += way) {
     if (is_tied(ir, party, ops[at], way)) {
-      if (!is_light(ir, ops[at]) || party.count == LARGEST_PARTY)
+      if (!rd_is_light(ir, ops[at]) || party.count == LARGEST_PARTY)
         break;
       RD_PUSH(ir->arena, &party, ops[at]);
       continue;
@@ -123,7 +82,7 @@ static void travel(block_state *block, int from, int way) {
     if (!is_quiet(ir, ops[at]) && !(way > 0 && is_start(ops[at]) && starts++ == 0))
       break;
     RD_PUSH(ir->arena, &passed, ops[at]);
-    bool is_worth_it = is_long(ir, ops[at]);
+    bool is_worth_it = rd_is_long(ir, ops[at]);
     gains = gains || is_worth_it;
     if (is_worth_it || (way > 0 && (gains || party.count == 1))) {
       party_count = party.count;
@@ -162,13 +121,14 @@ static bool cut_into_bands(const block_state *block, int at, int wait) {
   const MlirOperation *ops = block->ops.items;
   bool overlaps = false;
   for (int i = at + 1; i < wait; i++)
-    overlaps = overlaps || is_long(ir, ops[i]);
-  if (!overlaps && is_long(ir, ops[wait + 1]) &&
+    overlaps = overlaps || rd_is_long(ir, ops[i]);
+  if (!overlaps && rd_is_long(ir, ops[wait + 1]) &&
       rd_arriving_loop(ir, ops[wait], ops[wait + 1]) >= 0) {
     rd_set_attribute(ops[wait + 1], RD_ARRIVING, mlirUnitAttrGet(ir->context));
     return true;
   }
-  for (int i = at - 1; i >= 0 && is_long(ir, ops[i]) && rd_may_leave(ir, ops[i], ops[i + 1]); i--) {
+  for (int i = at - 1; i >= 0 && rd_is_long(ir, ops[i]) && rd_may_leave(ir, ops[i], ops[i + 1]);
+       i--) {
     rd_set_attribute(ops[i], RD_LEAVING, mlirUnitAttrGet(ir->context));
     overlaps = true;
   }
@@ -179,11 +139,11 @@ static void overlap_block(rd_ir *ir, MlirBlock body) {
   block_state block = {.ir = ir};
   rd_ops given = rd_block_ops(ir, body), steps = {0}, waits = {0};
   for (const MlirOperation *op = given.items; op < given.items + given.count; op++) {
-    bool branches = rd_rule_of(*op).storage >= RD_COUNTS && !rd_has_attribute(*op, "redist.ranks");
+    bool branches = rd_rule_of(*op).storage >= RD_COUNTS && !rd_has_attribute(*op, RD_RANKS_MARK);
     for (int r = 0; branches && r < mlirOperationGetNumRegions(*op); r++)
       if (!mlirBlockIsNull(rd_body(*op, r)))
         overlap_block(ir, rd_body(*op, r));
-    if (is_large_step(ir, *op))
+    if (rd_is_large_step(ir, *op))
       RD_PUSH(ir->arena, &steps, *op);
   }
   for (int i = 0; i < given.count; i++) {
@@ -238,7 +198,7 @@ static void overlap_stencils(rd_ir *ir, MlirOperation function) {
   rd_ops ops = rd_nested_ops(ir, function), steps = {0};
   const rd_schedule *schedule = rd_read_tiles(ir, function);
   for (const MlirOperation *op = ops.items; schedule && op < ops.items + ops.count; op++)
-    if (rd_op_is(*op, "linalg.generic") && is_long(ir, *op) &&
+    if (rd_op_is(*op, "linalg.generic") && rd_is_long(ir, *op) &&
         !rd_op_is(mlirOperationGetParentOperation(*op), "scf.execute_region"))
       overlap_stencil(schedule, *op, &steps);
   for (int i = 0; i < steps.count; i++)

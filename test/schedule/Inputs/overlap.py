@@ -6,6 +6,7 @@ import sys
 
 import jax.numpy as jnp
 import numpy as np
+from jax import lax
 
 from jax_cases import Case, check, program_text
 
@@ -24,6 +25,12 @@ def layers(a, *weights):
     return a
 
 
+def scanned(a, stack, second):
+    def layer(a, weights):
+        return layers(a, *weights), jnp.sum(a)
+    return lax.scan(layer, a, (stack, second), reverse=True)
+
+
 def gradients(a, b, c):
     return a.T @ b, b.T @ c, c.T @ a
 
@@ -35,6 +42,8 @@ CASES = [
          [columns]),
     Case("terms arrive", layers, [small(4 * long, 160), *(small(160, 160) for _ in range(3))],
          [x] * 4, [x]),
+    Case("weights come ahead", scanned, [small(4 * long, 160), *small(2, 3, 160, 160)],
+         [x, columns, columns], [x, ""]),
     Case("shares leave", jnp.matmul, [small(n, long), small(long, wide)], [columns, x], [x]),
     Case("sums leave", gradients, [small(long, n), small(long, wide), small(long, 333)], [x] * 3,
          [""] * 3),
@@ -46,5 +55,5 @@ check(CASES, mesh)
 scheduled = subprocess.run(["redist-opt", "--redist-pipeline", "--redist-schedule"], text=True,
                            input=program_text(CASES, mesh), stdout=subprocess.PIPE,
                            check=True).stdout
-counts = collections.Counter(re.findall(r"redist\.(channel|arriving|leaving)", scheduled))
-print(*(f"{kind} {counts[kind]}" for kind in ("channel", "arriving", "leaving")))
+counts = collections.Counter(re.findall(r"redist\.(channel|arriving|leaving|ahead)", scheduled))
+print(*(f"{kind} {counts[kind]}" for kind in ("channel", "arriving", "leaving", "ahead")))
