@@ -32,12 +32,12 @@ enum { PASS_COUNT = RD_COUNT(passes) };
 /* Fastest first. They do not depend on the limit, so the least that any needs is a limit that
  * works. */
 static const rd_effort efforts[] = {
-    {.strip_bytes = 256 << 10,
+    {.strip_bytes = 160 << 10,
      .strip_gain = 4,
      .favours_speed = true,
      .reorders = true,
      .overlaps = true},
-    {.strip_bytes = 256 << 10, .strip_gain = 4, .favours_speed = true, .reorders = true},
+    {.strip_bytes = 160 << 10, .strip_gain = 4, .favours_speed = true, .reorders = true},
     {.favours_speed = true},
     {.strip_bytes = 512 << 10, .strip_gain = 1.5, .reorders = true},
     {.strip_bytes = 512 << 10, .strip_gain = 1.5, .reorders = true, .part_to_remake = 0.25},

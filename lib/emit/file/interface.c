@@ -147,7 +147,10 @@ static void declare_state(rd_code *code) {
 /* Gives the name of the function that does the work of f_run. */
 static const char *define_body(rd_function *function, rd_code *code) {
   const char *name = rd_new_name(function->module, "%s_body", function->prefix);
-  rd_open(code, "static int %s(%s)", name, run_parameters(function));
+  enum { MOST_INLINED_SITES = 64 };
+  rd_open(code, "%s int %s(%s)",
+          function->sites.count > MOST_INLINED_SITES ? "RT_LONG_BODY" : "static", name,
+          run_parameters(function));
   declare_state(code);
   rd_line(code, "if (rt_is_idle(context))");
   rd_line(code, "  return RT_OK;");

@@ -5,6 +5,13 @@
 #include "runtime/program/generated.h"
 #include "runtime/program/runtime.h"
 
+/* A function that is mostly calls of kernels. GCC would take long to optimise it, for no gain. */
+#if defined(__OPTIMIZE__) && !defined(__clang__)
+#define RT_LONG_BODY static __attribute__((optimize("O1")))
+#else
+#define RT_LONG_BODY static
+#endif
+
 /* Joins the two lists of f_run_tiles. A list that is NULL gives null pointers. */
 RT_API void rt_list_tiles(const rt_program *program, const void *const *arguments,
                           void *const *results, void **tiles);
