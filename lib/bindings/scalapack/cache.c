@@ -5,8 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "support/error.h"
-
 enum { MOST_TEAMS = 4, MOST_PLANS = 64 /* A vote has a bit for each. */ };
 
 typedef struct {
@@ -141,7 +139,8 @@ redist_status sl_find_move(MPI_Comm comm, const sl_problem *problem, redist_move
   fitting = votes[1];
   if (!votes[0]) {
     drop_team(team);
-    RD_TRY(redist_network_create(comm, &team->network, error));
+    if (redist_network_create(comm, &team->network, error) != REDIST_OK)
+      return error->status;
   }
   team->fingerprint = fingerprint;
   team->last_use = ++cache.clock;

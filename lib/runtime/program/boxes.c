@@ -1,4 +1,5 @@
-/* The interior goes in pieces along the first loop, since MPI moves cells only within its calls. */
+/* The interior goes in pieces along the first loop, since MPI moves cells only within its calls.
+ * The boxes never depend on what has arrived, as a product's last bits may depend on them. */
 #include "runtime/program/boxes.h"
 
 #include <string.h>
@@ -23,20 +24,9 @@ RT_API int rt_start_halo(rt_context *context, int step, const void *from, void *
   return RT_OK;
 }
 
-/* The receives of a step that has yet to finish, or else none. */
-static rt_links rt_awaited_links(const rt_context *context, int step) {
-  const rt_step_state *state = &context->steps[step];
-  return state->flight && state->flight->request.engine ? state->task->phases[0]->remote[RT_TO]
-                                                        : (rt_links){0};
-}
-
+/* If not, each step has finished where it started. */
 static bool rt_halos_travel(const rt_boxes *boxes) {
-  bool travel = false;
-  for (int i = 0; i < boxes->reach_count; i++) {
-    const rt_flight *flight = boxes->context->steps[boxes->reaches[i].step].flight;
-    travel |= flight && flight->request.engine;
-  }
-  return travel;
+  return boxes->context->pause.call != NULL;
 }
 
 /* Narrows `gap`, the cells around the middle of the dimension, to those that the link leaves out.
@@ -67,7 +57,7 @@ static bool rt_is_kept_out(const rt_boxes *boxes, int step, const rt_link *link)
 }
 
 static void rt_narrow_loop(rt_boxes *boxes, const rt_reach *reach) {
-  rt_links links = rt_awaited_links(boxes->context, reach->step);
+  rt_links links = boxes->context->steps[reach->step].task->phases[0]->remote[RT_TO];
   rt_box_loop *loop = &boxes->loops[reach->loop];
   int64_t gap[2] = {0, reach->extent};
   for (int i = 0; i < links.count; i++)
