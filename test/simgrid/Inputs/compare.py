@@ -112,6 +112,8 @@ def simulate(directory, number, problem, options):
     settings = {"simulate-computation": "no", "wtime": 0, "test": 0, "privatization": "no",
                 "bw-factor": "0:1", "lat-factor": "0:1", "os": half, "ois": half, "or": half,
                 "coll-selector": options.collectives}
+    # Set-up uses these two. MPICH's models first send ranks^2 messages on each communicator.
+    settings.update(allreduce="rdb", bcast="binomial_tree")
     # Every distinct moment at which a message ends costs the simulator a pass over all the others.
     precision = min(options.overhead / 2, problem["tile_bytes"] / options.bandwidth / 100)
     command = ["smpirun", "-np", str(problem["ranks"]), "-platform", "cluster.xml", "-hostfile",
