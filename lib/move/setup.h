@@ -47,9 +47,8 @@ redist_status mv_setup_end(mv_setup *setup, redist_error *error);
 
 /* Collective. If any rank has failed, all get the lowest one's status and message. */
 redist_status mv_agree(mv_setup *setup);
-/* Each collective costs a round trip or more, and that is most of a small move's set-up. So a rank
- * sets aside this many words for every other one, and what fits there needs no agreement on memory.
- */
+/* Each collective costs a round trip or more. So a rank sets aside this many words for every other
+ * one, and what fits there needs no agreement on memory. */
 int64_t mv_spare_words(const mv_setup *setup);
 /* Notes the result of an MPI call, and gives the status. */
 redist_status mv_note_mpi(mv_setup *setup, int result);

@@ -100,7 +100,8 @@ static void move_fastest(rd_planner *planner, const rd_draft *draft, const rd_ch
   enter(planner, &state, sequence);
   for (int stages = 2; sequence && stages <= MAX_STAGES; stages++) {
     enter(planner, &state, rd_stage(planner, draft, sequence, stages, false));
-    enter(planner, &state, rd_stage(planner, draft, sequence, stages, true));
+    if (planner->options.profile.ranks_per_node > 1)
+      enter(planner, &state, rd_stage(planner, draft, sequence, stages, true));
   }
   rd_draft_offer(planner, state.fastest);
 }

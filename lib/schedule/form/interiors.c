@@ -15,7 +15,7 @@ static bool has_fringe(const redist_dim *dim) {
   return dim->part_count > 0 && (dim->halo_low || dim->halo_high || dim->window.stride);
 }
 
-static bool brings_halo(rd_ir *ir, MlirOperation op) {
+bool rd_brings_halo(rd_ir *ir, MlirOperation op) {
   if (!(rd_op_is(op, "redist.update_halo") || rd_op_is(op, "redist.exchange")) ||
       rd_has_attribute(op, RD_ORDER) || mlirOperationGetNumOperands(op) != 1)
     return false;
@@ -27,18 +27,18 @@ static bool brings_halo(rd_ir *ir, MlirOperation op) {
 }
 
 static bool is_halo_wait(rd_ir *ir, MlirOperation op) {
-  return rd_op_is(op, "redist.wait") && brings_halo(ir, rd_producer(rd_operand(op, 0)));
+  return rd_op_is(op, "redist.wait") && rd_brings_halo(ir, rd_producer(rd_operand(op, 0)));
 }
 
 static bool may_be_late(rd_ir *ir, MlirValue tile) {
-  return brings_halo(ir, rd_producer(tile)) || is_halo_wait(ir, rd_producer(tile));
+  return rd_brings_halo(ir, rd_producer(tile)) || is_halo_wait(ir, rd_producer(tile));
 }
 
 /* Whether the op may come between a stencil and the waits that it puts off. */
 static bool is_passive(rd_ir *ir, MlirOperation op) {
   if (mlirOperationIsNull(op))
     return false;
-  if (brings_halo(ir, op) || rd_op_is(op, "redist.copy"))
+  if (rd_brings_halo(ir, op) || rd_op_is(op, "redist.copy"))
     return !may_be_late(ir, rd_operand(op, 0)) && !rd_leaves(rd_producer(rd_operand(op, 0)));
   if (is_halo_wait(ir, op) || rd_op_is(op, "redist.empty") || rd_op_is(op, "tensor.dim") ||
       rd_has_attribute(op, RD_FUSED))
@@ -53,7 +53,7 @@ rd_values rd_halos_before(const rd_schedule *schedule, MlirOperation op) {
   rd_ir *ir = schedule->ir;
   rd_values halos = {0};
   while (is_passive(ir, op = rd_previous_op(schedule, op)))
-    if (is_halo_wait(ir, op) || (brings_halo(ir, op) && !rd_has_attribute(op, RD_CHANNEL)))
+    if (is_halo_wait(ir, op) || (rd_brings_halo(ir, op) && !rd_has_attribute(op, RD_CHANNEL)))
       RD_PUSH(ir->arena, &halos, rd_result(op, 0));
   return halos;
 }

@@ -24,7 +24,9 @@ typedef struct {
   RD_VECTOR(rd_reach) reaches;
 } rd_interior;
 
-/* The results of the steps that add or update halos, or of their waits, that only ops which do no
+/* Whether the op, which may be null, is a step that adds or updates a halo. */
+bool rd_brings_halo(rd_ir *ir, MlirOperation op);
+/* The results of such steps, or of their waits, that only ops which do no
  * work separate from the op, latest first. */
 rd_values rd_halos_before(const rd_schedule *schedule, MlirOperation op);
 /* False if the op is no stencil on those tiles. */

@@ -196,7 +196,10 @@ static void overlap_stencil(const rd_schedule *schedule, MlirOperation op, rd_op
 
 static void overlap_stencils(rd_ir *ir, MlirOperation function) {
   rd_ops ops = rd_nested_ops(ir, function), steps = {0};
-  const rd_schedule *schedule = rd_read_tiles(ir, function);
+  bool has_halos = false;
+  for (int i = 0; i < ops.count && !has_halos; i++)
+    has_halos = rd_brings_halo(ir, ops.items[i]);
+  const rd_schedule *schedule = has_halos ? rd_read_tiles(ir, function) : NULL;
   for (const MlirOperation *op = ops.items; schedule && op < ops.items + ops.count; op++)
     if (rd_op_is(*op, "linalg.generic") && rd_is_long(ir, *op) &&
         !rd_op_is(mlirOperationGetParentOperation(*op), "scf.execute_region"))
