@@ -37,6 +37,7 @@ void one_engine_for_all(void);
 
 /* What is moved and held. */
 void least_traffic(void);
+void traffic_between_nodes(void);
 void bounded_memory(void);
 void huge_tile(void);
 

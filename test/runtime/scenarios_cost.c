@@ -35,6 +35,59 @@ void least_traffic(void) {
   }
 }
 
+/* For eight ranks. Within a node nothing goes through MPI, so its messages are what crosses. */
+void traffic_between_nodes(void) {
+  enum { N = 1 << 16, ANY = 0 };
+  static const struct {
+    const char *line, *ranks_per_node;
+    int bytes, messages;
+  } cases[] = {
+      {"reduce_scatter | i8 | [65536] mesh(x=8) partial(x: sum) | [65536{x}]", "4", N, 8},
+      {"reduce_scatter | i8 | [65536] mesh(x=8) partial(x: max) | [65536{x} cyclic(3)] | "
+       "staging=65536",
+       "2", 3 * N, ANY},
+      {"reduce_scatter | f32 | [16384] mesh(x=8) devices(0,4,1,5,2,6,3,7) partial(x: sum) | "
+       "[16384{x}]",
+       "3", 2 * N, 16},
+      {"reduce_scatter | i32 | [8] mesh(x=8) partial(x: sum) | [8{x}]", "4", 32, 8},
+      {"reduce | f64 | [8192] mesh(x=8) partial(x: sum) | [8192] mesh() devices(6)", "4", N, ANY},
+      {"reduce | i8 | [65536] mesh(x=4) partial(x: sum) | [65536] mesh() devices(6)", "4", N, ANY},
+      /* The collectors on three of the four nodes send their quarters on. */
+      {"reduce | i8 | [65536] mesh(x=8) partial(x: sum) | [65536] mesh()", "2", 3 * N + 3 * N / 4,
+       ANY},
+      {"all_reduce | i8 | [65536] mesh(x=8) partial(x: sum) | [65536]", "4", 2 * N, ANY},
+      {"all_gather | i8 | [65536{x}] mesh(x=8) | [65536]", "2", 3 * N, ANY},
+      {"exchange | i8 | [?0{x}] mesh(x=?) | [?0] | sizes=65536", "4", N, ANY},
+      {"all_to_all | i16 | [256{x}, 256] mesh(x=4, y=2) | [256, 256{x}]", "4", N, ANY},
+      {"permute | i8 | [65536{x}] mesh(x=2, y=4) | [65536{x}] mesh(x=2, y=4) "
+       "devices(4,5,6,7,0,1,2,3)",
+       "4", N, ANY},
+      {"exchange | i8 | [65536] mesh(x=2) devices(0,4) | [65536] mesh(x=8)", "4", 0, ANY},
+      {"broadcast | i8 | [65536] mesh() devices(5) | [65536] mesh(x=8)", "2", 3 * N, ANY},
+      {"broadcast | i8 | [65536] mesh() devices(5) | [65536] mesh(x=8)", "3", 2 * N, ANY},
+      /* Without bundles these take 32, 48, 32 and 4 messages. */
+      {"all_to_all | i8 | [8{x}, 8] mesh(x=8) | [8, 8{x}]", "4", 32, 8},
+      {"exchange | i8 | [64{x}] mesh(x=8) | [64{x} cyclic(1)]", "2", 48, 24},
+      {"all_gather | i8 | [15{x}] mesh(x=8) | [15]", "4", 60, 8},
+      {"gather | i8 | [8{x}] mesh(x=8) | [8] mesh()", "4", 4, 1}};
+  for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    trial_apply((trial_setting){"auto", cases[i].ranks_per_node});
+    trial trial;
+    rt_context *context = open_trial(&trial, cases[i].line, MPI_COMM_WORLD);
+    traffic = (traffic_log){0};
+    trial_check(&trial, context, TRIAL_OWN_BUFFERS, 0);
+    require(!traffic.collective, &trial, "left the route to MPI");
+    int64_t own[2] = {traffic.sent, traffic.messages}, all[2];
+    MPI_Allreduce(own, all, 2, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
+    char message[80];
+    snprintf(message, sizeof message, "%lld bytes crossed in %lld messages", (long long)all[0],
+             (long long)all[1]);
+    require(all[0] == cases[i].bytes && (cases[i].messages == ANY || all[1] == cases[i].messages),
+            &trial, message);
+    close_trial(&trial, context);
+  }
+}
+
 static int64_t workspace_at(const char *step, int64_t extent, int64_t staging) {
   char line[200];
   snprintf(line, sizeof line, "%s | sizes=%lld | staging=%lld", step, (long long)extent,

@@ -90,6 +90,8 @@ void failed_allocations(void) {
       "update_halo | i8 | [8{x} halo(1), 8 halo(1) periodic] mesh(x=4) |"
       " [8{x} halo(1), 8 halo(1) periodic]",
       "all_reduce | f32 | [9000] mesh(x=4) partial(x: sum) | [9000]",
+      "exchange | i32 | [9000{x}] mesh(x=2) devices(1,2) | [9000] mesh(x=4)",
+      "broadcast | i32 | [9000] mesh() devices(2) | [9000] mesh(x=4)",
       "reduce_scatter | i32 | [8, 8] mesh(x=4) partial(x: sum) | [8{x}, 8 halo(1)]"};
   for (size_t i = 0; i < sizeof lines / sizeof *lines; i++) {
     trial trial;

@@ -24,17 +24,29 @@ void close_trial(trial *trial, rt_context *context) {
 static const struct {
   const char *name;
   void (*run)(void);
-} scenarios[] = {SCENARIO(refusals),           SCENARIO(failed_allocations),
-                 SCENARIO(no_shared_memory),   SCENARIO(killed_rank),
-                 SCENARIO(many_rounds),        SCENARIO(two_plans),
-                 SCENARIO(many_groups),        SCENARIO(stress),
-                 SCENARIO(least_traffic),      SCENARIO(bounded_memory),
-                 SCENARIO(huge_tile),          SCENARIO(sealed_process),
-                 SCENARIO(mixed_choices),      SCENARIO(untimed_choices),
-                 SCENARIO(eager_messages),     SCENARIO(whole_messages),
-                 SCENARIO(failed_datatypes),   SCENARIO(shared_processors),
-                 SCENARIO(steps_in_flight),    SCENARIO(detached_runs),
-                 SCENARIO(one_engine_for_all), {NULL, NULL}};
+} scenarios[] = {SCENARIO(refusals),
+                 SCENARIO(failed_allocations),
+                 SCENARIO(no_shared_memory),
+                 SCENARIO(killed_rank),
+                 SCENARIO(many_rounds),
+                 SCENARIO(two_plans),
+                 SCENARIO(many_groups),
+                 SCENARIO(stress),
+                 SCENARIO(least_traffic),
+                 SCENARIO(bounded_memory),
+                 SCENARIO(huge_tile),
+                 SCENARIO(sealed_process),
+                 SCENARIO(mixed_choices),
+                 SCENARIO(untimed_choices),
+                 SCENARIO(eager_messages),
+                 SCENARIO(whole_messages),
+                 SCENARIO(failed_datatypes),
+                 SCENARIO(shared_processors),
+                 SCENARIO(steps_in_flight),
+                 SCENARIO(detached_runs),
+                 SCENARIO(one_engine_for_all),
+                 SCENARIO(traffic_between_nodes),
+                 {NULL, NULL}};
 
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);

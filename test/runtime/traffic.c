@@ -27,6 +27,7 @@ static void note_each(const char *collective, const int *counts, MPI_Datatype ty
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 int MPI_Isend(const void *buffer, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm,
               MPI_Request *request) {
+  traffic.messages++;
   traffic.sent += note(NULL, count, type);
   return PMPI_Isend(buffer, count, type, peer, tag, comm, request);
 }

@@ -9,6 +9,7 @@
 typedef struct {
   const char *collective; /* The last one called. */
   int64_t sent, received; /* Bytes of point-to-point messages. */
+  int64_t messages;       /* Those that it has sent. */
   int64_t largest;        /* The most bytes to or from one peer in one call. */
   bool untyped;           /* Whether any data went as MPI_BYTE or MPI_PACKED. */
 } traffic_log;

@@ -41,24 +41,37 @@ static int64_t rt_rule_bytes(const rt_ledger_entry *entry) {
   return entry->signature.grammar.count * (int64_t)sizeof(rt_word_rule);
 }
 
-/* Counts the bytes for a send's peer, and writes them if there is room. */
-static int rt_record_send(rt_ledger *ledger, const rt_link *link, int64_t *end) {
-  int status = RT_OK;
-  ledger->offsets[RT_FROM][link->peer] = (int)*end;
+/* Adds to the bytes for a send's peer, and writes them if there is room. */
+static int rt_record_send(rt_ledger *ledger, const rt_link *link) {
+  int status = RT_OK, *count = &ledger->counts[RT_FROM][link->peer];
   for (int64_t message = 0; message >= 0 && status == RT_OK;) {
     rt_ledger_entry entry = {0};
     status = rt_entry_at(ledger, link, &message, &entry);
+    int64_t bytes = (int64_t)sizeof entry + rt_rule_bytes(&entry);
+    if (status == RT_OK && bytes > INT_MAX - *count)
+      status = RT_ERROR_NO_MEMORY;
     if (status == RT_OK && ledger->bytes[RT_FROM]) {
-      memcpy(ledger->bytes[RT_FROM] + *end, &entry, sizeof entry);
+      char *end = ledger->bytes[RT_FROM] + ledger->offsets[RT_FROM][link->peer] + *count;
+      memcpy(end, &entry, sizeof entry);
       if (rt_rule_bytes(&entry) > 0)
-        memcpy(ledger->bytes[RT_FROM] + *end + sizeof entry, entry.signature.grammar.rules,
-               (size_t)rt_rule_bytes(&entry));
+        memcpy(end + sizeof entry, entry.signature.grammar.rules, (size_t)rt_rule_bytes(&entry));
     }
-    *end += (int64_t)sizeof entry + rt_rule_bytes(&entry);
+    *count += status == RT_OK ? (int)bytes : 0;
     rt_signature_free(&entry.signature);
   }
-  ledger->counts[RT_FROM][link->peer] = (int)(*end - ledger->offsets[RT_FROM][link->peer]);
-  return status == RT_OK && *end > INT_MAX ? RT_ERROR_NO_MEMORY : status;
+  return status;
+}
+
+/* For the counts of one side. */
+static int rt_make_room(rt_ledger *ledger, rt_side side) {
+  rt_context *context = ledger->context;
+  int64_t end = 0;
+  for (int rank = 0; rank < context->size; rank++) {
+    ledger->offsets[side][rank] = (int)end;
+    end += ledger->counts[side][rank];
+  }
+  ledger->bytes[side] = end < INT_MAX ? RT_NEW(&context->scratch, char, end + 1) : NULL;
+  return ledger->bytes[side] ? RT_OK : RT_ERROR_NO_MEMORY;
 }
 
 static int rt_record_sends(rt_ledger *ledger) {
@@ -71,14 +84,12 @@ static int rt_record_sends(rt_ledger *ledger) {
   }
   const rt_links *sends = &ledger->transfer->remote[RT_FROM];
   for (;;) {
-    int64_t end = 0;
     for (int i = 0; i < sends->count; i++)
-      RT_TRY(rt_record_send(ledger, sends->items[i], &end));
+      RT_TRY(rt_record_send(ledger, sends->items[i]));
     if (ledger->bytes[RT_FROM])
       return RT_OK;
-    ledger->bytes[RT_FROM] = RT_NEW(&context->scratch, char, end + 1);
-    if (!ledger->bytes[RT_FROM])
-      return RT_ERROR_NO_MEMORY;
+    RT_TRY(rt_make_room(ledger, RT_FROM));
+    memset(ledger->counts[RT_FROM], 0, (size_t)context->size * sizeof(int));
   }
 }
 
@@ -86,25 +97,21 @@ static int rt_make_room_for_receives(rt_ledger *ledger) {
   rt_context *context = ledger->context;
   RT_TRY(RT_MPI(MPI_Alltoall(ledger->counts[RT_FROM], 1, MPI_INT, ledger->counts[RT_TO], 1, MPI_INT,
                              rt_comm(context))));
-  int64_t end = 0;
-  for (int rank = 0; rank < context->size; rank++) {
-    ledger->offsets[RT_TO][rank] = (int)end;
-    end += ledger->counts[RT_TO][rank];
-  }
-  ledger->bytes[RT_TO] = end < INT_MAX ? RT_NEW(&context->scratch, char, end + 1) : NULL;
-  return ledger->bytes[RT_TO] ? RT_OK : RT_ERROR_NO_MEMORY;
+  return rt_make_room(ledger, RT_TO);
 }
 
 /* Uses up the entries from the link's peer. */
 static int rt_check_receive(const rt_ledger *ledger, const rt_link *link) {
   int status = RT_OK, *left = &ledger->counts[RT_TO][link->peer];
-  char *end = ledger->bytes[RT_TO] + ledger->offsets[RT_TO][link->peer] + *left;
+  int *next = &ledger->offsets[RT_TO][link->peer];
   for (int64_t message = 0; message >= 0 && status == RT_OK;) {
     if (*left == 0)
       return RT_ERROR_SIGNATURE;
-    rt_ledger_entry *sent = (rt_ledger_entry *)(end - *left), expected = {0};
+    rt_ledger_entry *sent = (rt_ledger_entry *)(ledger->bytes[RT_TO] + *next), expected = {0};
     sent->signature.grammar.rules = (rt_word_rule *)(sent + 1);
-    *left -= (int)((int64_t)sizeof *sent + rt_rule_bytes(sent));
+    int bytes = (int)((int64_t)sizeof *sent + rt_rule_bytes(sent));
+    *left -= bytes;
+    *next += bytes;
     status = rt_entry_at(ledger, link, &message, &expected);
     if (status == RT_OK)
       status = sent->messages == expected.messages

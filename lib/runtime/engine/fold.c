@@ -9,7 +9,7 @@ enum { RT_FOLD_BYTES = 4 << 10 };
 static void rt_combine_in_place(const rt_link *link, const char *term, char *result, int64_t first,
                                 int64_t count) {
   for (int64_t end = first + count, cells, offset; first < end; first += cells) {
-    cells = rd_min(end - first, rt_copy_stretch(link->copy, RT_TO, first, &offset));
+    cells = rd_min(end - first, rt_link_stretch(link, RT_TO, first, &offset));
     rt_combine(link->combiner, result + offset, term, cells);
     term += cells * link->region.element_size;
   }
@@ -20,25 +20,26 @@ static void rt_fold_cells(const rt_link *link, const void *packed, const void *t
                           int64_t start, int64_t count) {
   _Alignas(RT_CACHE_LINE) char buffers[2][RT_FOLD_BYTES];
   int64_t size = link->region.element_size, end = start + count, cells, offset, row = 0;
-  const int32_t *picks =
-      link->combiner->scatter ? rt_copy_picks(link->copy, link->region.cells, &row) : NULL;
+  const int32_t *picks = link->combiner->scatter && !link->leg
+                             ? rt_copy_picks(link->copy, link->region.cells, &row)
+                             : NULL;
   for (int64_t first = start; first < end; first += cells) {
     cells = rd_min(end - first, RT_FOLD_BYTES / size);
     const char *term = buffers[RT_FROM];
     if (packed)
       term = (const char *)packed + (first - start) * size;
-    else if (rt_copy_stretch(link->copy, RT_FROM, first, &offset) >= cells)
+    else if (rt_link_stretch(link, RT_FROM, first, &offset) >= cells)
       term = (const char *)tile + offset;
     else
-      rt_copy_pack(link->copy, tile, buffers[RT_FROM], first, cells);
+      rt_copy_pack(link->copy, tile, buffers[RT_FROM], rt_link_cell(link, first), cells);
     if (picks) {
       link->combiner->scatter((char *)result + row, picks + first, term, cells);
-    } else if (link->repeats || rt_copy_stretch(link->copy, RT_TO, first, &offset) >= cells) {
+    } else if (link->repeats || rt_link_stretch(link, RT_TO, first, &offset) >= cells) {
       rt_combine_in_place(link, term, result, first, cells);
     } else {
-      rt_copy_repack(link->copy, result, buffers[RT_TO], first, cells);
+      rt_copy_repack(link->copy, result, buffers[RT_TO], rt_link_cell(link, first), cells);
       rt_combine(link->combiner, buffers[RT_TO], term, cells);
-      rt_copy_unpack(link->copy, buffers[RT_TO], result, first, cells);
+      rt_copy_unpack(link->copy, buffers[RT_TO], result, rt_link_cell(link, first), cells);
     }
   }
 }

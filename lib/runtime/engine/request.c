@@ -46,9 +46,15 @@ static int rt_next_phase(rt_request **queue) {
   const rt_task *task = request->task;
   if (++request->phase == 0 && task->kept_bytes > 0 && *request->from != *request->to)
     memcpy(*request->to, *request->from, (size_t)task->kept_bytes);
+  if (request->phase == task->phase_count && ++request->round < task->rounds)
+    request->phase = 0;
   if (request->phase < task->phase_count) {
-    const void *const *from = request->phase == 0 ? request->from : (const void **)request->to;
-    return rt_transfer_begin(task->phases[request->phase], from, request->to, request->mode);
+    rt_transfer *transfer = task->phases[request->phase];
+    void *const *memories[] = {[RT_SOURCE] = (void *const *)request->from,
+                               [RT_RESULT] = request->to,
+                               [RT_RELAY] = &transfer->channel->relay};
+    return rt_transfer_begin(transfer, (const void *const *)memories[transfer->memories[RT_FROM]],
+                             memories[transfer->memories[RT_TO]], request->mode, request->round);
   }
   rt_edges_clear(&task->edges, *request->to);
   rt_finish_oldest(queue, RT_OK);
@@ -123,7 +129,8 @@ RT_API int rt_start(rt_engine *engine, const rt_task *task, const void *const *f
   rt_request **end = &engine->queues[task->channel];
   if (mode == RT_DETACHED && (*end || task->phase_count != 1 || !engine->network.detaches))
     mode = RT_STARTED;
-  *request = (rt_request){engine, RT_OK, task, from, to, mode, {.end = mode == RT_HELD}, -1, NULL};
+  *request =
+      (rt_request){engine, RT_OK, task, from, to, mode, {.end = mode == RT_HELD}, -1, 0, NULL};
   while (*end)
     end = &(*end)->next;
   *end = request;

@@ -16,6 +16,7 @@ struct rt_request {
   rt_mode mode;
   rt_released released; /* Of a held one: its owner adds to this. */
   int phase;            /* -1 while it waits for its channel. */
+  int64_t round;
   rt_request *next;
 };
 

@@ -14,13 +14,22 @@ typedef struct {
   struct rt_task *task; /* NULL until then. */
 } rt_late_task;
 
+/* Collective, with one result for all ranks: gives a task that has been routed a better way between
+ * nodes, if there is one. */
+struct rt_routing;
+typedef int rt_detour(struct rt_routing *routing);
+
 typedef struct rt_task {
   const redist_element *element; /* A cell of all its arrays together. */
   int channel;
   bool in_bands;
-  int phase_count; /* Transfers run in turn; those after the first work within the result. */
+  int phase_count; /* Transfers run in turn. */
   rt_transfer *phases[RT_MOST_PHASES];
-  int64_t kept_bytes; /* Copied from the source to the result first, unless the two are one. */
+  rt_detour *detour; /* The same on every rank. May be NULL. */
+  bool has_tree;  /* Whether its proposal fits, and takes far fewer messages than it has links. */
+  int64_t rounds; /* If more than 1, all its links are legs, and the phases run so many times. */
+  int64_t relay_bytes; /* What it needs of its channel's relay. */
+  int64_t kept_bytes;  /* Copied from the source to the result first, unless the two are one. */
   rt_links own;   /* Of a step around which a stencil runs: the local links, for rt_start_halo. */
   rt_edges edges; /* The result's cells that belong to no index. They are cleared last. */
   rt_wire_type wire;

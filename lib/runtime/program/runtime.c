@@ -69,9 +69,16 @@ static int rt_list_nodes(rt_context *context, int **nodes) {
   const rt_node *node = &context->engine.node;
   if (node->size == 0 || node->size == context->size || rt_is_limited(context))
     return RT_OK;
-  *nodes = malloc((size_t)context->size * sizeof **nodes);
-  RT_TRY(rt_agree(context, *nodes ? RT_OK : RT_ERROR_NO_MEMORY));
-  return RT_MPI(MPI_Allgather(node->ranks, 1, MPI_INT, *nodes, 1, MPI_INT, rt_comm(context)));
+  int *table = malloc((size_t)context->size * sizeof *table);
+  int status = rt_agree(context, table ? RT_OK : RT_ERROR_NO_MEMORY);
+  if (status == RT_OK)
+    status = RT_MPI(MPI_Allgather(node->ranks, 1, MPI_INT, table, 1, MPI_INT, rt_comm(context)));
+  for (int rank = 0; table && status == RT_OK && rank < context->size; rank++)
+    if (table[rank] != rank)
+      *nodes = table;
+  if (!*nodes)
+    free(table);
+  return status;
 }
 
 static int rt_set_up(rt_context *context, const int64_t *sizes) {
@@ -84,8 +91,9 @@ static int rt_set_up(rt_context *context, const int64_t *sizes) {
   int *nodes = NULL, status = rt_list_nodes(context, &nodes);
   if (status == RT_OK)
     status = rt_plan_locally(context, sizes, nodes);
-  free(nodes);
   rt_limit_staging(context);
+  status = rt_tasks_settle(context, nodes, status);
+  free(nodes);
   RT_TRY(rt_engine_connect(&context->engine, &context->pool, context->tasks, status));
   RT_TRY(rt_find_busy_ranks(context));
   return network->settings.traces ? rt_trace_open(context, getenv("REDIST_TRACE")) : RT_OK;

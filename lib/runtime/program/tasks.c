@@ -4,6 +4,8 @@
 #include "runtime/route/route.h"
 #include "support/checked.h"
 
+enum { RT_STAGING_PER_RELAY = 4 };
+
 /* The first step of each task, listed by source layout. */
 typedef struct rt_first_step {
   int step;
@@ -29,30 +31,42 @@ static const rt_task *rt_find_task(const rt_context *context, const rt_first_ste
   return NULL;
 }
 
-static int rt_route_task(rt_context *context, const rt_step *step, const int *nodes,
-                         rt_task *task) {
+/* A stencil finds its interior by the direct links. */
+static const int *rt_nodes_for(const rt_step *step, const int *nodes) {
+  return step->pieces == RT_IN_BOXES ? NULL : nodes;
+}
+
+/* Calls a method or a detour. */
+static int rt_route_task(rt_context *context, const rt_step *step, const int *nodes, rt_task *task,
+                         rt_method *method) {
+  const rt_engine *engine = &context->engine;
   rt_routing routing = {.pool = &context->pool,
                         .scratch = &context->scratch,
                         .rank = context->rank,
-                        .network = &context->engine.network,
+                        .network = &engine->network,
                         .from = &context->layouts[step->from],
                         .to = &context->layouts[step->to],
                         .order = step->order,
                         .nodes = nodes,
+                        .relay_limit = engine->staging_budget / RT_STAGING_PER_RELAY /
+                                       engine->network.channel_count,
                         .task = task};
-  int status = step->method(&routing);
+  int status = method(&routing);
   rt_pool_release(&context->scratch);
+  return status;
+}
+
+static void rt_prepare_overlap(const rt_context *context, const rt_step *step, rt_task *task) {
   bool trickles =
       task->in_bands || (task->channel > 0 && context->program->overlaps_only_between_nodes);
-  for (int i = 0; status == RT_OK && trickles && i < task->phase_count; i++) {
+  for (int i = 0; trickles && i < task->phase_count; i++) {
     task->phases[i]->proposal = NULL;
     task->phases[i]->trickles = true;
   }
-  if (status == RT_OK && task->in_bands && step->pieces == RT_IN_BOXES) {
+  if (task->in_bands && step->pieces == RT_IN_BOXES) {
     task->own = task->phases[0]->local;
     task->phases[0]->local.count = 0;
   }
-  return status;
 }
 
 static void rt_move_steps(void *data) {
@@ -97,10 +111,39 @@ RT_API int rt_tasks_route(rt_context *context, const int *nodes) {
     *first = (rt_first_step){i, by_source[step->from]};
     by_source[step->from] = first;
     (*end)->in_bands = step->pieces != RT_WHOLE && channel > 0;
-    RT_TRY(rt_route_task(context, step, nodes, *end));
+    RT_TRY(rt_route_task(context, step, rt_nodes_for(step, nodes), *end, step->method));
     end = &(*end)->next;
   }
   return RT_OK;
+}
+
+/* The relays come out of the staging. */
+static int rt_make_relays(rt_context *context) {
+  rt_engine *engine = &context->engine;
+  for (int channel = 0; channel < engine->network.channel_count; channel++) {
+    int64_t bytes = 0;
+    for (const rt_task *task = context->tasks; task; task = task->next)
+      bytes = task->channel == channel ? rd_max(bytes, task->relay_bytes) : bytes;
+    if (bytes > 0 && !(engine->network.channels[channel].relay = rt_allocate(context, bytes, 1)))
+      return RT_ERROR_NO_MEMORY;
+    engine->staging_budget -= bytes;
+  }
+  return RT_OK;
+}
+
+RT_API int rt_tasks_settle(rt_context *context, const int *nodes, int status) {
+  RT_TRY(nodes ? rt_agree(context, status) : status);
+  rt_task *task = context->tasks;
+  for (int i = 0; task; i++) {
+    const rt_step *step = &context->program->steps[i];
+    if (context->steps[i].task != task)
+      continue;
+    if (rt_nodes_for(step, nodes) && task->detour)
+      RT_TRY(rt_route_task(context, step, nodes, task, task->detour));
+    rt_prepare_overlap(context, step, task);
+    task = task->next;
+  }
+  return rt_make_relays(context);
 }
 
 RT_API int rt_run_step(rt_context *context, int step, const void *from, void *to) {

@@ -60,6 +60,11 @@ RT_API int64_t rt_position_of(const rt_placement *placement, int rank) {
   return placement->positions ? placement->positions[rank] : rank;
 }
 
+RT_API int64_t rt_origin_of(const rt_placement *placement, int64_t position) {
+  const rd_digits *replica = &placement->replica;
+  return position - rd_digits_offset(replica, rd_digits_value(replica, position));
+}
+
 RT_API int rt_term_holder(const rt_placement *placement, int64_t position, int64_t term) {
   position -= rd_digits_offset(&placement->term, rd_digits_value(&placement->term, position));
   return redist_mesh_rank(placement->layout->mesh,
@@ -110,6 +115,14 @@ RT_API bool rt_keeps_replicas(const rt_placement sides[2]) {
     if (!rt_has_digit(&sides[1].replica, sides[0].replica.items[i]))
       return false;
   return rt_same_positions(sides);
+}
+
+RT_API bool rt_copies_whole_tiles(const rt_placement sides[2]) {
+  const redist_layout *from = sides[0].layout, *to = sides[1].layout;
+  for (int d = 0; d < from->dim_count; d++)
+    if (redist_block_count(from, d) != redist_block_count(to, d) || !rt_same_blocks(from, to, d))
+      return false;
+  return sides[0].replica.count == 0;
 }
 
 RT_API bool rt_same_tiles(const rt_placement sides[2]) {

@@ -21,6 +21,8 @@ RT_API int rt_place(rt_pool *pool, const redist_layout *from, const redist_layou
                     rt_placement sides[2]);
 /* -1 outside the mesh. */
 RT_API int64_t rt_position_of(const rt_placement *placement, int rank);
+/* A tile's origin is the position of its first replica. */
+RT_API int64_t rt_origin_of(const rt_placement *placement, int64_t position);
 /* The rank that has another term of the tile at a position. */
 RT_API int rt_term_holder(const rt_placement *placement, int64_t position, int64_t term);
 /* Which of several replicas serves the taker with that number. Evenly spaced numbers get each
@@ -30,5 +32,7 @@ RT_API int64_t rt_turn(int64_t taker, int64_t replicas);
 RT_API bool rt_keeps_replicas(const rt_placement sides[2]);
 /* Whether each rank has the same cells on both sides, and no halo. */
 RT_API bool rt_same_tiles(const rt_placement sides[2]);
+/* Whether each result tile is one source tile, of which there is no replica. */
+RT_API bool rt_copies_whole_tiles(const rt_placement sides[2]);
 
 #endif

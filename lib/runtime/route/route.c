@@ -30,13 +30,6 @@ typedef struct {
   int64_t meeting, cells;
 } rt_taker;
 
-typedef struct {
-  const rt_routing *routing;
-  const rt_placement *from, *to;
-  rt_senders senders;
-  bool takes_turns; /* Whether a replica is chosen without listing who else takes from it. */
-} rt_router;
-
 /* Gives the tile's bytes. */
 static int64_t rt_tile_pitches(const rt_routing *routing, rt_side side, int rank,
                                int64_t *pitches) {
@@ -56,10 +49,10 @@ static int64_t rt_tile_pitches(const rt_routing *routing, rt_side side, int rank
 }
 
 /* The pieces go in `keep`, or are only counted if that is NULL; the tables go in `scratch`. */
-static int rt_meet(const rt_router *router, rt_pool *scratch, rt_pool *keep, rt_side side,
+static int rt_meet(const rt_routing *routing, rt_pool *scratch, rt_pool *keep, rt_side side,
                    int64_t position, rt_meetings *meetings) {
-  const rt_placement *sides = router->routing->sides;
-  const redist_layout *layouts[2] = {router->routing->from, router->routing->to};
+  const rt_placement *sides = routing->sides;
+  const redist_layout *layouts[2] = {routing->from, routing->to};
   rt_side other = side == RT_FROM ? RT_TO : RT_FROM;
   meetings->count = position >= 0;
   for (int d = 0; d < layouts[side]->dim_count && meetings->count > 0; d++) {
@@ -70,7 +63,7 @@ static int rt_meet(const rt_router *router, rt_pool *scratch, rt_pool *keep, rt_
     int64_t blocks[2], count = 0;
     blocks[side] = rd_digits_value(&sides[side].blocks[d], position);
     for (blocks[other] = 0; blocks[other] < rd_digits_product(number); blocks[other]++) {
-      RT_TRY(rt_overlap(keep, layouts, router->routing->view, d, blocks, &shares[count].span));
+      RT_TRY(rt_overlap(keep, layouts, routing->view, d, blocks, &shares[count].span));
       if (shares[count].span.cells > 0)
         shares[count++].offset = rd_digits_offset(number, blocks[other]);
     }
@@ -97,11 +90,6 @@ static int64_t rt_meeting_at(const rt_meetings *meetings, int dim_count, int64_t
   return offset;
 }
 
-/* A source block's origin is the position of its first replica. */
-static int64_t rt_origin_of(const rt_placement *from, int64_t position) {
-  return position - rd_digits_offset(&from->replica, rd_digits_value(&from->replica, position));
-}
-
 static bool rt_suits_turns(const rt_placement *from, const rt_placement *to) {
   /* Ranks that differ only as replicas, or in dimensions that the source does not split, take from
    * the same blocks. */
@@ -116,8 +104,8 @@ static bool rt_suits_turns(const rt_placement *from, const rt_placement *to) {
 
 /* Numbers the ranks that take from one source block nearly one after another. Along a dimension
  * their blocks are neighbours, or evenly spaced. */
-static int64_t rt_number_among_takers(const rt_router *router, int rank) {
-  const rt_placement *from = router->from, *to = router->to;
+static int64_t rt_number_among_takers(const rt_routing *routing, int rank) {
+  const rt_placement *from = &routing->sides[RT_FROM], *to = &routing->sides[RT_TO];
   int64_t position = rt_position_of(to, rank), number = rd_digits_value(&to->replica, position);
   int64_t count = rd_digits_product(&to->replica);
   for (int d = 0; d < to->layout->dim_count; d++) {
@@ -132,18 +120,18 @@ static int64_t rt_number_among_takers(const rt_router *router, int rank) {
 }
 
 /* The sender of a block to a rank, or -1 if that depends on who else takes from the block. */
-static int rt_obvious_sender(const rt_router *router, int64_t origin, int rank) {
-  const rt_placement *from = router->from;
+static int rt_obvious_sender(const rt_routing *routing, int64_t origin, int rank) {
+  const rt_placement *from = &routing->sides[RT_FROM];
   if (from->replica.count == 0)
     return redist_mesh_rank(from->layout->mesh, origin);
   int64_t position = rt_position_of(from, rank);
   int64_t own_origin = position < 0 ? -1 : rt_origin_of(from, position);
-  if (position >= 0 && (own_origin == origin || router->senders == RT_ALIGNED))
+  if (position >= 0 && (own_origin == origin || routing->senders == RT_ALIGNED))
     return redist_mesh_rank(from->layout->mesh, origin + position - own_origin);
-  if (!router->takes_turns)
+  if (!routing->takes_turns)
     return -1;
   int64_t replica =
-      rt_turn(rt_number_among_takers(router, rank), rd_digits_product(&from->replica));
+      rt_turn(rt_number_among_takers(routing, rank), rd_digits_product(&from->replica));
   int64_t offset = rd_digits_offset(&from->replica, replica);
   return redist_mesh_rank(from->layout->mesh, origin + offset);
 }
@@ -166,14 +154,15 @@ static void rt_spread(const rt_placement *from, int64_t origin, rt_taker *takers
 }
 
 /* Lists all who take from a source block, with their senders. NULL if out of memory. */
-static rt_taker *rt_list_takers(const rt_router *router, rt_pool *scratch, int64_t origin,
+static rt_taker *rt_list_takers(const rt_routing *routing, rt_pool *scratch, int64_t origin,
                                 const rt_meetings *meetings, int64_t *count) {
-  const rt_placement *to = router->to;
+  const rt_placement *to = &routing->sides[RT_TO];
   *count = meetings->count * rd_digits_product(&to->replica);
   rt_taker *takers = RT_NEW(scratch, rt_taker, *count);
   if (!takers)
     return NULL;
-  int64_t kept = rd_digits_offset(&to->kept, rd_digits_value(&router->from->kept, origin));
+  int64_t kept =
+      rd_digits_offset(&to->kept, rd_digits_value(&routing->sides[RT_FROM].kept, origin));
   for (int64_t i = 0; i < *count; i++) {
     rt_taker *taker = &takers[i];
     taker->meeting = i % meetings->count;
@@ -181,34 +170,32 @@ static rt_taker *rt_list_takers(const rt_router *router, rt_pool *scratch, int64
         kept + rd_digits_offset(&to->replica, i / meetings->count) +
         rt_meeting_at(meetings, to->layout->dim_count, taker->meeting, NULL, &taker->cells);
     taker->rank = redist_mesh_rank(to->layout->mesh, position);
-    taker->sender = rt_obvious_sender(router, origin, taker->rank);
+    taker->sender = rt_obvious_sender(routing, origin, taker->rank);
   }
-  rt_spread(router->from, origin, takers, *count);
+  rt_spread(&routing->sides[RT_FROM], origin, takers, *count);
   return takers;
 }
 
-/* Who sends a block to this rank, or -1 if out of memory. */
-static int rt_find_sender(const rt_router *router, int64_t origin) {
-  int sender = rt_obvious_sender(router, origin, router->routing->rank);
+RT_API int rt_sender_to(const rt_routing *routing, int64_t origin, int rank) {
+  int sender = rt_obvious_sender(routing, origin, rank);
   if (sender >= 0)
     return sender;
   rt_pool scratch = {0};
   rt_meetings meetings;
   int64_t count = 0;
-  const rt_taker *takers = rt_meet(router, &scratch, NULL, RT_FROM, origin, &meetings) == RT_OK
-                               ? rt_list_takers(router, &scratch, origin, &meetings, &count)
+  const rt_taker *takers = rt_meet(routing, &scratch, NULL, RT_FROM, origin, &meetings) == RT_OK
+                               ? rt_list_takers(routing, &scratch, origin, &meetings, &count)
                                : NULL;
   for (int64_t i = 0; takers && i < count; i++)
-    if (takers[i].rank == router->routing->rank)
+    if (takers[i].rank == rank)
       sender = takers[i].sender;
   rt_pool_release(&scratch);
   return sender;
 }
 
 /* NULL if out of memory. */
-static rt_link *rt_add_link(const rt_router *router, const rt_meetings *meetings, int64_t meeting,
+static rt_link *rt_add_link(const rt_routing *routing, const rt_meetings *meetings, int64_t meeting,
                             int sender, int receiver) {
-  const rt_routing *routing = router->routing;
   rt_pool *pool = routing->pool;
   rt_region region = {.dim_count = routing->to->dim_count,
                       .element_size = routing->task->element->size};
@@ -224,37 +211,39 @@ static rt_link *rt_add_link(const rt_router *router, const rt_meetings *meetings
     spans[d].pitch[RT_FROM] = pitches[RT_FROM][d];
     spans[d].pitch[RT_TO] = pitches[RT_TO][d];
   }
-  unsigned hints = router->from->term.count == 0 ? rt_copy_hints(result_bytes) : 0;
+  unsigned hints = routing->sides[RT_FROM].term.count == 0 ? rt_copy_hints(result_bytes) : 0;
   rt_link *link = rt_link_create(pool, &region, hints);
   if (link)
-    rt_transfer_add(routing->task->phases[0], link, router->routing->rank, sender, receiver);
+    rt_transfer_add(routing->task->phases[0], link, routing->rank, sender, receiver);
   return link;
 }
 
-static int rt_add_sends(const rt_router *router, int64_t origin, const rt_meetings *meetings,
+static int rt_add_sends(const rt_routing *routing, int64_t origin, const rt_meetings *meetings,
                         const rt_taker *takers, int64_t count) {
-  int rank = router->routing->rank;
+  int rank = routing->rank;
   for (int64_t i = 0; i < count; i++) {
     if (takers[i].sender != rank || takers[i].rank == rank)
       continue;
-    rt_link *link = rt_add_link(router, meetings, takers[i].meeting, rank, takers[i].rank);
+    rt_link *link = rt_add_link(routing, meetings, takers[i].meeting, rank, takers[i].rank);
     if (!link)
       return RT_ERROR_NO_MEMORY;
-    link->term = rd_digits_value(&router->from->term, origin);
+    link->term = rd_digits_value(&routing->sides[RT_FROM].term, origin);
   }
   return RT_OK;
 }
 
-static int rt_add_receives(const rt_router *router, int64_t position, const rt_meetings *meetings) {
-  const rt_placement *from = router->from;
+static int rt_add_receives(const rt_routing *routing, int64_t position,
+                           const rt_meetings *meetings) {
+  const rt_placement *from = &routing->sides[RT_FROM];
   for (int64_t meeting = 0; meeting < meetings->count; meeting++) {
     int64_t cells, origin = rt_meeting_at(meetings, from->layout->dim_count, meeting, NULL, &cells);
-    origin += rd_digits_offset(&from->kept, rd_digits_value(&router->to->kept, position));
+    origin += rd_digits_offset(&from->kept, rd_digits_value(&routing->sides[RT_TO].kept, position));
     const rt_link *previous = NULL;
     for (int64_t term = 0; term < rd_digits_product(&from->term); term++) {
-      int sender = rt_find_sender(router, origin + rd_digits_offset(&from->term, term));
+      int sender =
+          rt_sender_to(routing, origin + rd_digits_offset(&from->term, term), routing->rank);
       rt_link *link =
-          sender < 0 ? NULL : rt_add_link(router, meetings, meeting, sender, router->routing->rank);
+          sender < 0 ? NULL : rt_add_link(routing, meetings, meeting, sender, routing->rank);
       if (!link)
         return RT_ERROR_NO_MEMORY;
       link->term = term;
@@ -275,27 +264,26 @@ RT_API int rt_route_place(rt_routing *routing) {
 
 RT_API int rt_route_links(rt_routing *routing, rt_senders senders) {
   /* Then aligned senders are evenly spread already, and cheaper to find. */
-  if (senders == RT_SPREAD && rt_keeps_replicas(routing->sides))
-    senders = RT_ALIGNED;
-  rt_router router = {routing, &routing->sides[RT_FROM], &routing->sides[RT_TO], senders, false};
-  router.takes_turns = rt_suits_turns(router.from, router.to);
+  routing->senders = rt_keeps_replicas(routing->sides) ? RT_ALIGNED : senders;
+  routing->takes_turns = rt_suits_turns(&routing->sides[RT_FROM], &routing->sides[RT_TO]);
   int64_t positions[2], taker_count = 0;
   rt_meetings meetings[2];
   for (rt_side side = RT_FROM; side <= RT_TO; side++) {
     positions[side] = rt_position_of(&routing->sides[side], routing->rank);
     RT_TRY(
-        rt_meet(&router, routing->scratch, routing->pool, side, positions[side], &meetings[side]));
+        rt_meet(routing, routing->scratch, routing->pool, side, positions[side], &meetings[side]));
   }
-  int64_t origin = rt_origin_of(router.from, rd_max(0, positions[RT_FROM]));
+  int64_t origin = rt_origin_of(&routing->sides[RT_FROM], rd_max(0, positions[RT_FROM]));
   const rt_taker *takers =
-      rt_list_takers(&router, routing->scratch, origin, &meetings[RT_FROM], &taker_count);
-  int64_t most[2] = {taker_count, meetings[RT_TO].count * rd_digits_product(&router.from->term)};
+      rt_list_takers(routing, routing->scratch, origin, &meetings[RT_FROM], &taker_count);
+  int64_t most[2] = {taker_count,
+                     meetings[RT_TO].count * rd_digits_product(&routing->sides[RT_FROM].term)};
   routing->task->phases[0] = rt_transfer_create(routing->pool, most, 1);
   if (!takers || !routing->task->phases[0])
     return RT_ERROR_NO_MEMORY;
   routing->task->phase_count = 1;
-  RT_TRY(rt_add_sends(&router, origin, &meetings[RT_FROM], takers, taker_count));
-  return rt_add_receives(&router, positions[RT_TO], &meetings[RT_TO]);
+  RT_TRY(rt_add_sends(routing, origin, &meetings[RT_FROM], takers, taker_count));
+  return rt_add_receives(routing, positions[RT_TO], &meetings[RT_TO]);
 }
 
 RT_API int rt_route_step(rt_routing *routing, rt_senders senders) {
@@ -303,4 +291,15 @@ RT_API int rt_route_step(rt_routing *routing, rt_senders senders) {
   if (routing->sides[RT_FROM].term.count > 0)
     return RT_ERROR_ARGUMENT;
   return rt_route_links(routing, senders);
+}
+
+RT_API rt_transfer *rt_add_phase(rt_routing *routing, int64_t most, int64_t most_local) {
+  rt_task *task = routing->task;
+  rt_transfer *transfer =
+      rt_transfer_create(routing->pool, (const int64_t[]){most, most}, most_local);
+  if (transfer) {
+    transfer->memories[RT_FROM] = task->phase_count == 0 ? RT_SOURCE : RT_RESULT;
+    task->phases[task->phase_count++] = transfer;
+  }
+  return transfer;
 }

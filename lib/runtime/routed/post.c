@@ -28,10 +28,9 @@ RT_API int rt_post_method(rt_routing *routing) {
   int rank = routing->rank;
   int64_t position = redist_mesh_position(group->mesh, rank);
   int64_t size = position < 0 ? 0 : redist_block_count(group, 0);
-  rt_transfer *transfer = rt_transfer_create(routing->pool, (const int64_t[]){size, size}, 0);
+  rt_transfer *transfer = rt_add_phase(routing, size, 0);
   if (!transfer)
     return RT_ERROR_NO_MEMORY;
-  routing->task->phases[routing->task->phase_count++] = transfer;
   for (int64_t member = 0; member < size; member++) {
     int peer = redist_mesh_rank(group->mesh, rt_member_position(group, position, member));
     for (rt_side side = RT_FROM; side <= RT_TO && peer != rank; side++) {

@@ -2,8 +2,8 @@
  * MPI_Allgatherv as a gather and a broadcast, which sends ranks their own cells. */
 #include "runtime/steps/all_gather.h"
 
+#include "runtime/nodes/fetch.h"
 #include "runtime/steps/group.h"
-#include "runtime/steps/nodes.h"
 
 static void rt_check_shares(rt_group *group, const rt_link *own) {
   int64_t bytes = own->region.cells * own->region.element_size, offset;
@@ -23,7 +23,7 @@ static int rt_call_all_gather(const rt_group *group, MPI_Request *request) {
 }
 
 RT_API int rt_all_gather_method(rt_routing *routing) {
-  RT_TRY(rt_route_step(routing, RT_ALIGNED));
+  RT_TRY(rt_route_over_nodes(routing, RT_ALIGNED));
   rt_group *group = rt_group_of_peers(routing, rt_call_all_gather);
   if (!group)
     return RT_ERROR_NO_MEMORY;
@@ -38,7 +38,6 @@ RT_API int rt_all_gather_method(rt_routing *routing) {
   group->links[RT_FROM].items[0] = group->links[RT_TO].items[group->member] = own;
   if (own)
     rt_check_shares(group, own);
-  RT_TRY(rt_gather_through_nodes(routing));
-  group->misfit |= routing->task->phase_count > 1;
+  routing->task->has_tree = !group->misfit;
   return RT_OK;
 }

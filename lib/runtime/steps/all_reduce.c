@@ -5,68 +5,27 @@
 #include <string.h>
 
 #include "runtime/engine/fold.h"
-#include "runtime/steps/nodes.h"
+#include "runtime/nodes/parts.h"
 #include "runtime/steps/reduction.h"
 #include "support/checked.h"
 
 enum { RT_SMALL_REDUCTION_BYTES = 16 << 10, RT_LEAST_PART_BYTES = 4 << 10 };
-
-/* Cells [first, first + count) of a tile, in the same place on both sides. */
-static rt_link *rt_flat_link(rt_routing *routing, int64_t first, int64_t count) {
-  int64_t size = routing->task->element->size;
-  rt_piece *piece = RT_NEW(routing->pool, rt_piece, 1);
-  rt_span *span = RT_NEW(routing->pool, rt_span, 1);
-  if (!piece || !span)
-    return NULL;
-  *piece = (rt_piece){1, count, {first, first}, {count, count}};
-  *span = (rt_span){1, piece, count, {size, size}};
-  return rt_link_create(routing->pool, &(rt_region){1, span, size, count}, 0);
-}
-
-/* Ranks that each have a term of some cells. The first `owners` of them each combine a part. */
-typedef struct {
-  rt_routing *routing;
-  const int *ranks;
-  int count, own, owners;
-  int64_t first, cells, part; /* A part of 0 means that each member combines all cells. */
-} rt_flat_group;
-
-static int64_t rt_part_cells(const rt_flat_group *flat, int owner) {
-  if (flat->part == 0)
-    return flat->cells;
-  return owner < flat->owners ? rd_max(0, rd_min(flat->part, flat->cells - owner * flat->part)) : 0;
-}
-
-/* Adds the link that carries the part of member `owner`, unless that is empty. */
-static int rt_add_part(const rt_flat_group *flat, int sender, int receiver, int owner,
-                       rt_link **link) {
-  const rt_routing *routing = flat->routing;
-  *link = NULL;
-  if (rt_part_cells(flat, owner) == 0)
-    return RT_OK;
-  *link = rt_flat_link(flat->routing, flat->first + owner * flat->part, rt_part_cells(flat, owner));
-  if (!*link)
-    return RT_ERROR_NO_MEMORY;
-  rt_transfer_add(routing->task->phases[routing->task->phase_count - 1], *link, routing->rank,
-                  flat->ranks[sender], flat->ranks[receiver]);
-  return RT_OK;
-}
 
 /* A phase in which the owners combine their parts. After the first, their own terms are in place.
  */
 static int rt_route_combining(const rt_flat_group *flat) {
   rt_routing *routing = flat->routing;
   bool is_first = routing->task->phase_count == 0;
-  rt_transfer *transfer = rt_add_phase(routing, flat->count);
+  rt_transfer *transfer = rt_add_phase(routing, flat->count, 1);
   if (!transfer)
     return RT_ERROR_NO_MEMORY;
   const rt_link *previous = NULL;
   for (int other = 0; other < flat->count; other++) {
     rt_link *sent = NULL, *received = NULL;
     if (other != flat->own)
-      RT_TRY(rt_add_part(flat, flat->own, other, other, &sent));
+      RT_TRY(rt_add_part(flat, routing->rank, flat->ranks[other], other, &sent));
     if (other != flat->own || is_first)
-      RT_TRY(rt_add_part(flat, other, flat->own, flat->own, &received));
+      RT_TRY(rt_add_part(flat, flat->ranks[other], routing->rank, flat->own, &received));
     if (sent)
       sent->term = flat->own;
     if (received) {
@@ -81,43 +40,12 @@ static int rt_route_combining(const rt_flat_group *flat) {
                                      routing->sides[RT_FROM].reduction);
 }
 
-static int rt_route_sharing(const rt_flat_group *flat) {
-  if (!rt_add_phase(flat->routing, flat->count))
-    return RT_ERROR_NO_MEMORY;
-  for (int other = 0; other < flat->count; other++) {
-    rt_link *link;
-    if (other != flat->own) {
-      RT_TRY(rt_add_part(flat, flat->own, other, flat->own, &link));
-      RT_TRY(rt_add_part(flat, other, flat->own, other, &link));
-    }
-  }
-  return RT_OK;
-}
-
 /* Each node combines its terms first. The owners of one part on all nodes then reduce it together.
  */
 static int rt_route_through_nodes(const rt_flat_group *all, const rt_nodes *nodes) {
-  rt_routing *routing = all->routing;
-  int start = nodes->starts[nodes->own_node], place = nodes->own - start;
-  int size = nodes->starts[nodes->own_node + 1] - start;
-  int *ranks = RT_NEW(routing->scratch, int, size + (int64_t)nodes->node_count);
-  if (!ranks)
-    return RT_ERROR_NO_MEMORY;
-  rt_flat_group near = {routing,      ranks, size,       place,
-                        nodes->least, 0,     all->cells, rd_ceil_divide(all->cells, nodes->least)};
-  int64_t cells = rt_part_cells(&near, place);
-  rt_flat_group far = {routing,
-                       ranks + size,
-                       cells > 0 ? nodes->node_count : 0,
-                       nodes->own_node,
-                       nodes->node_count,
-                       place * near.part,
-                       cells,
-                       rd_ceil_divide(cells, nodes->node_count)};
-  for (int i = 0; i < near.count; i++)
-    ranks[i] = nodes->members[start + i].rank;
-  for (int node = 0; node < far.count; node++)
-    ranks[size + node] = nodes->members[nodes->starts[node] + place].rank;
+  rt_flat_group near, far;
+  RT_TRY(rt_split_by_node(all->routing, nodes, nodes->own_node,
+                          nodes->own - nodes->starts[nodes->own_node], all->cells, &near, &far));
   RT_TRY(rt_route_combining(&near));
   RT_TRY(rt_route_combining(&far));
   RT_TRY(rt_route_sharing(&far));
@@ -204,11 +132,12 @@ RT_API int rt_all_reduce_method(rt_routing *routing) {
   if (is_large)
     flat.part = rd_max(rd_ceil_divide(flat.cells, flat.count), RT_LEAST_PART_BYTES / size + 1);
   rt_nodes nodes = {0};
-  if (routing->bytes > RT_SMALL_REDUCTION_BYTES && rt_may_combine_in_any_order(routing, flat.count))
+  if (routing->nodes && routing->bytes > RT_SMALL_REDUCTION_BYTES &&
+      rt_may_combine_in_any_order(routing, flat.count))
     RT_TRY(rt_sort_by_node(routing, flat.ranks, flat.count, &nodes));
-  RT_TRY(nodes.count > 0 ? rt_route_through_nodes(&flat, &nodes) : rt_route_combining(&flat));
-  RT_TRY(nodes.count == 0 && is_large ? rt_route_sharing(&flat) : RT_OK);
+  RT_TRY(nodes.shares ? rt_route_through_nodes(&flat, &nodes) : rt_route_combining(&flat));
+  RT_TRY(!nodes.shares && is_large ? rt_route_sharing(&flat) : RT_OK);
   RT_TRY(rt_propose_all_reduce(&flat));
-  ((rt_group *)routing->task->phases[0]->proposal)->misfit |= nodes.count > 0;
+  ((rt_group *)routing->task->phases[0]->proposal)->misfit |= nodes.shares;
   return RT_OK;
 }

@@ -3,6 +3,7 @@
  * take MPI_Alltoallw. */
 #include "runtime/steps/all_to_all.h"
 
+#include "runtime/nodes/fetch.h"
 #include "runtime/steps/group.h"
 #include "runtime/transport/mpi/link_types.h"
 
@@ -18,7 +19,7 @@ static int rt_call_all_to_all(const rt_group *group, MPI_Request *request) {
 }
 
 RT_API int rt_all_to_all_method(rt_routing *routing) {
-  RT_TRY(rt_route_step(routing, RT_ALIGNED));
+  RT_TRY(rt_route_over_nodes(routing, RT_ALIGNED));
   rt_group *group = rt_group_of_peers(routing, rt_call_all_to_all);
   if (!group)
     return RT_ERROR_NO_MEMORY;

@@ -1,6 +1,7 @@
 /* Between nodes, MPI_Gatherv. */
 #include "runtime/steps/gather.h"
 
+#include "runtime/nodes/fetch.h"
 #include "runtime/steps/group.h"
 
 static int rt_call_gather(const rt_group *group, MPI_Request *request) {
@@ -10,6 +11,6 @@ static int rt_call_gather(const rt_group *group, MPI_Request *request) {
 }
 
 RT_API int rt_gather_method(rt_routing *routing) {
-  RT_TRY(rt_route_step(routing, RT_ALIGNED));
+  RT_TRY(rt_route_over_nodes(routing, RT_ALIGNED));
   return rt_group_with_root(routing, rt_call_gather, RT_TO) ? RT_OK : RT_ERROR_NO_MEMORY;
 }

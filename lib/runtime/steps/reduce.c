@@ -1,6 +1,7 @@
 /* Between nodes, MPI_Reduce where MPI has the operation. */
 #include "runtime/steps/reduce.h"
 
+#include "runtime/nodes/stripes.h"
 #include "runtime/steps/reduction.h"
 
 static int rt_call_reduce(const rt_group *group, MPI_Request *request) {
@@ -23,5 +24,7 @@ RT_API int rt_reduce_method(rt_routing *routing) {
   } else {
     group->misfit = true;
   }
+  routing->task->detour = rt_combine_in_nodes;
+  routing->task->has_tree = !group->misfit;
   return RT_OK;
 }

@@ -1,6 +1,7 @@
 /* Between nodes, MPI_Reduce_scatter where MPI has the operation. */
 #include "runtime/steps/reduce_scatter.h"
 
+#include "runtime/nodes/stripes.h"
 #include "runtime/steps/reduction.h"
 
 static int rt_call_reduce_scatter(const rt_group *group, MPI_Request *request) {
@@ -21,5 +22,7 @@ RT_API int rt_reduce_scatter_method(rt_routing *routing) {
   group->staged[RT_FROM] = true;
   group->links[RT_TO].count = 1;
   group->links[RT_FROM].items[group->member] = group->links[RT_TO].items[0] = own;
+  routing->task->detour = rt_combine_in_nodes;
+  routing->task->has_tree = !group->misfit;
   return RT_OK;
 }

@@ -17,16 +17,6 @@ RT_API int rt_route_reduction(rt_routing *routing) {
   return rt_fold_terms(routing);
 }
 
-RT_API int *rt_list_terms(rt_routing *routing, int *count) {
-  const rt_placement *from = &routing->sides[RT_FROM];
-  int64_t position = rt_position_of(from, routing->rank);
-  *count = position < 0 ? 1 : (int)rd_digits_product(&from->term);
-  int *ranks = RT_NEW(routing->scratch, int, *count);
-  for (int term = 0; ranks && term < *count; term++)
-    ranks[term] = position < 0 ? routing->rank : rt_term_holder(from, position, term);
-  return ranks;
-}
-
 RT_API rt_group *rt_group_of_terms(rt_routing *routing, rt_collective *call) {
   int count, *ranks = rt_list_terms(routing, &count);
   return ranks ? rt_group_of_ranks(routing, call, ranks, count) : NULL;
@@ -59,12 +49,6 @@ static MPI_Op rt_mpi_operation(const redist_element *element, redist_reduction r
   default:
     return MPI_OP_NULL;
   }
-}
-
-RT_API bool rt_may_combine_in_any_order(const rt_routing *routing, int copies) {
-  redist_element_kind kind = routing->task->element->kind;
-  return kind == REDIST_SIGNED || kind == REDIST_UNSIGNED ||
-         rd_digits_product(&routing->sides[RT_TO].replica) == copies;
 }
 
 RT_API void rt_propose_mpi_reduction(const rt_routing *routing, rt_group *group, int copies) {

@@ -3,19 +3,15 @@
 #define RT_REDUCTION_H
 
 #include "runtime/engine/fold.h"
+#include "runtime/route/terms.h"
 #include "runtime/steps/group.h"
 
 /* Makes the task's first transfer combine what it receives. */
 RT_API int rt_fold_terms(rt_routing *routing);
 /* Routes a task in which each rank receives every term of its cells, and folds them. */
 RT_API int rt_route_reduction(rt_routing *routing);
-/* The ranks that hold the terms of this rank's source tile, by term, in the scratch pool; just
- * this rank if it has none. NULL if out of memory. */
-RT_API int *rt_list_terms(rt_routing *routing, int *count);
-/* Proposes the group of those ranks. */
+/* Proposes the group that rt_list_terms gives. */
 RT_API rt_group *rt_group_of_terms(rt_routing *routing, rt_collective *call);
-/* Whether no other group could round differently the result that `copies` members get. */
-RT_API bool rt_may_combine_in_any_order(const rt_routing *routing, int copies);
 /* Gives the proposed group its MPI operation. It is a misfit if MPI has none, or may not combine in
  * any order. */
 RT_API void rt_propose_mpi_reduction(const rt_routing *routing, rt_group *group, int copies);

@@ -1,7 +1,7 @@
 /* An exchange within one tile, which leaves out the cells that are already in their places. */
 #include "runtime/steps/update_halo.h"
 
-#include "runtime/route/route.h"
+#include "runtime/nodes/fetch.h"
 
 /* Sorts a span's pieces into those that stay in place and those that wrap round. */
 static int rt_sort_pieces(rt_pool *pool, const rt_span *span, rt_span *fixed, rt_span *wrapped) {
@@ -55,7 +55,7 @@ static bool rt_keeps_its_cells(const rt_routing *routing) {
 }
 
 RT_API int rt_update_halo_method(rt_routing *routing) {
-  RT_TRY(rt_route_step(routing, RT_ALIGNED));
+  RT_TRY(rt_route_over_nodes(routing, RT_ALIGNED));
   if (!rt_keeps_its_cells(routing))
     return RT_ERROR_ARGUMENT;
   routing->task->kept_bytes = routing->bytes;

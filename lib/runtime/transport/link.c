@@ -1,6 +1,8 @@
 /* A link's cells, whatever carries them. */
 #include "runtime/transport/link.h"
 
+#include <string.h>
+
 #include "support/checked.h"
 
 /* Below this, streaming cannot make up for its fence. */
@@ -18,6 +20,34 @@ RT_API rt_link *rt_link_create(rt_pool *pool, const rt_region *region, unsigned 
   return link->copy ? link : NULL;
 }
 
+RT_API void rt_link_rewind(rt_link *link, int64_t round, int64_t window) {
+  rt_leg *leg = link->leg;
+  link->done = 0;
+  if (leg) {
+    leg->first = rd_min(leg->end, leg->begin + round * window);
+    link->region.cells = rd_min(window, leg->end - leg->first);
+  }
+}
+
+RT_API int64_t rt_link_cell(const rt_link *link, int64_t cell) {
+  return link->leg ? link->leg->first + cell : cell;
+}
+
+static bool rt_is_in_relay(const rt_link *link, rt_side side) {
+  return link->leg && link->leg->places[side] != RT_IN_TILE;
+}
+
+static int64_t rt_relay_byte(const rt_link *link, rt_side side, int64_t cell) {
+  return link->leg->places[side] + cell * link->region.element_size;
+}
+
+RT_API int64_t rt_link_stretch(const rt_link *link, rt_side side, int64_t first, int64_t *offset) {
+  if (!rt_is_in_relay(link, side))
+    return rt_copy_stretch(link->copy, side, rt_link_cell(link, first), offset);
+  *offset = rt_relay_byte(link, side, first);
+  return INT64_MAX;
+}
+
 RT_API int64_t rt_link_cell_bytes(const rt_link *link) {
   int64_t bytes = link->region.element_size;
   while ((link = link->next_array))
@@ -26,7 +56,8 @@ RT_API int64_t rt_link_cell_bytes(const rt_link *link) {
 }
 
 RT_API bool rt_link_is_dense(const rt_link *link, rt_side side, int64_t *offset) {
-  return rt_copy_stretch(link->copy, side, 0, offset) == link->region.cells && !link->next_array;
+  int64_t cells = link->leg ? link->leg->end - link->leg->first : link->region.cells;
+  return rt_link_stretch(link, side, 0, offset) >= cells && !link->next_array;
 }
 
 RT_API int64_t rt_link_mean_run(const rt_link *link, rt_side side) {
@@ -45,10 +76,13 @@ RT_API bool rt_link_may_stream(const rt_link *link, int64_t count) {
 RT_API void rt_link_pack(const rt_link *link, rt_way way, const void *const *from, char *packed,
                          int64_t first, int64_t count) {
   for (; link; link = link->next_array, from++) {
-    if (way == RT_WAY_STREAMED && rt_link_may_stream(link, count))
-      rt_copy_pack_streamed(link->copy, *from, packed, first, count);
+    if (rt_is_in_relay(link, RT_FROM))
+      memcpy(packed, (const char *)*from + rt_relay_byte(link, RT_FROM, first),
+             (size_t)(count * link->region.element_size));
+    else if (way == RT_WAY_STREAMED && rt_link_may_stream(link, count))
+      rt_copy_pack_streamed(link->copy, *from, packed, rt_link_cell(link, first), count);
     else
-      rt_copy_pack(link->copy, *from, packed, first, count);
+      rt_copy_pack(link->copy, *from, packed, rt_link_cell(link, first), count);
     packed += count * link->region.element_size;
   }
 }
@@ -79,12 +113,29 @@ RT_API int64_t rt_link_ready_cells(const rt_link *link) {
   return link->follows_whole ? 0 : previous->done;
 }
 
+static void rt_deliver_leg(const rt_link *link, const char *packed, const void *const *tiles,
+                           char *to, int64_t count) {
+  if (rt_is_in_relay(link, RT_TO)) {
+    to += rt_relay_byte(link, RT_TO, link->done);
+    if (packed)
+      memcpy(to, packed, (size_t)(count * link->region.element_size));
+    else
+      rt_link_pack(link, RT_WAY_PACKED, tiles, to, link->done, count);
+    return;
+  }
+  if (!packed)
+    packed = (const char *)*tiles + rt_relay_byte(link, RT_FROM, link->done);
+  rt_copy_unpack(link->copy, packed, to, rt_link_cell(link, link->done), count);
+}
+
 RT_API void rt_link_deliver(rt_link *link, const char *packed, const void *const *tiles,
                             void *const *to, int64_t count) {
   int array = 0;
   for (const rt_link *part = link; part; part = part->next_array, array++) {
     if (part->fold)
       part->fold(part, packed, packed ? NULL : tiles[array], to[array], link->done, count);
+    else if (part->leg)
+      rt_deliver_leg(link, packed, tiles, *to, count);
     else if (packed)
       rt_copy_unpack(part->copy, packed, to[array], link->done, count);
     else

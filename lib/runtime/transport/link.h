@@ -15,11 +15,21 @@ typedef struct rt_combiner rt_combiner;
 typedef void rt_fold(const rt_link *link, const void *packed, const void *tile, void *result,
                      int64_t first, int64_t count);
 
+enum { RT_IN_TILE = -1 };
+
+/* Makes a link one hop of some cells of its copy, of which each round moves a window. */
+typedef struct {
+  int64_t begin, end;
+  int64_t first;     /* Of this round's window. */
+  int64_t places[2]; /* The byte of that end's relay where the window lies packed, or RT_IN_TILE. */
+} rt_leg;
+
 struct rt_link {
   int peer;
   unsigned turn; /* Orders the links of one term; both ends have the same. */
   rt_region region;
   rt_copy *copy;
+  rt_leg *leg; /* If not NULL, the region has just the size and the number of this round's cells. */
   /* The same cells of the next array. A chunk holds one array after another, so their alignments
    * must not rise. Only the region, the copy and what folding adds count there. */
   rt_link *next_array;
@@ -34,7 +44,7 @@ struct rt_link {
   const rt_combiner *combiner;
 
   /* Whether it is one stretch, whose start and length change between runs. Each end knows only its
-   * own start. It may have no cells, and is then left out. It is its peer's only link. */
+   * own start. Like a leg, it may have no cells, and is then left out. */
   bool varies;
   bool is_near;        /* Whether the peer shares memory with this rank. */
   int64_t chunk;       /* The cells that move at a time; 0 until a transport takes the link. */
@@ -51,6 +61,12 @@ typedef struct {
 
 /* Keeps pointers into the region. `hints` are for its copy. NULL if out of memory. */
 RT_API rt_link *rt_link_create(rt_pool *pool, const rt_region *region, unsigned hints);
+/* Starts a run, which for a leg is that round. */
+RT_API void rt_link_rewind(rt_link *link, int64_t round, int64_t window);
+/* The number that one of its cells has in its copy. */
+RT_API int64_t rt_link_cell(const rt_link *link, int64_t cell);
+/* As rt_copy_stretch, but the cells may be more than the link has. */
+RT_API int64_t rt_link_stretch(const rt_link *link, rt_side side, int64_t first, int64_t *offset);
 /* Of one cell of every array. */
 RT_API int64_t rt_link_cell_bytes(const rt_link *link);
 /* Whether one side's cells are one stretch of one tile; `offset` gets its first byte. */

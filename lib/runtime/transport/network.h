@@ -17,13 +17,15 @@ enum {
 };
 
 /* On the network's communicator. Nothing is sent with the first, and each channel has its own. */
-enum { RT_IDLE_TAG = 1 << 14, RT_NODE_TAG, RT_PROBE_TAG, RT_FIRST_CHANNEL_TAG };
+enum { RT_IDLE_TAG = 1 << 14, RT_NODE_TAG, RT_PROBE_TAG, RT_MANIFEST_TAG, RT_FIRST_CHANNEL_TAG };
 
-/* Transfers on one channel run in turn, so they share its rings, its tag and its staging. */
+/* Transfers on one channel run in turn, so they share its rings, its tag, its staging and its
+ * relay. */
 typedef struct {
   int number;
   char *staging[2]; /* One buffer for each rt_side. */
   int64_t staging_bytes[2], needed_bytes[2];
+  void *relay; /* For cells that pass through this rank. Whoever adds the tasks provides it. */
 } rt_channel;
 
 typedef struct {

@@ -11,6 +11,7 @@ RT_API rt_transfer *rt_transfer_create(rt_pool *pool, const int64_t most[2], int
   rt_link **items = RT_NEW(pool, rt_link *, most[RT_FROM] + most[RT_TO] + most_local);
   if (!transfer || !items)
     return NULL;
+  transfer->memories[RT_TO] = RT_RESULT;
   transfer->remote[RT_FROM].items = items;
   transfer->remote[RT_TO].items = items + most[RT_FROM];
   transfer->local.items = items + most[RT_FROM] + most[RT_TO];
@@ -25,6 +26,17 @@ RT_API void rt_transfer_add(rt_transfer *transfer, rt_link *link, int rank, int 
   link->peer = sender == rank ? receiver : sender;
   link->turn = (unsigned)(receiver - sender);
   links->items[links->count++] = link;
+}
+
+RT_API void rt_transfer_drop_links(rt_transfer *transfer) {
+  for (rt_links *links = transfer->remote; links < transfer->remote + 2; links++) {
+    int kept = 0;
+    for (int i = 0; i < links->count; i++)
+      if (links->items[i]->peer >= 0)
+        links->items[kept++] = links->items[i];
+    transfer->is_rerouted |= kept < links->count;
+    links->count = kept;
+  }
 }
 
 static int rt_compare_turns(const void *left, const void *right) {
@@ -81,7 +93,7 @@ RT_API void rt_transfer_reach(rt_transfer *transfer, const rt_link *link, int64_
 }
 
 RT_API int rt_transfer_begin(rt_transfer *transfer, const void *const *from, void *const *to,
-                             rt_mode mode) {
+                             rt_mode mode, int64_t round) {
   transfer->from = from;
   transfer->to = to;
   transfer->mode = mode;
@@ -92,11 +104,11 @@ RT_API int rt_transfer_begin(rt_transfer *transfer, const void *const *from, voi
   transfer->way =
       mode == RT_BLOCKING ? rt_contest_begin(&transfer->contest) : transfer->contest.best;
   for (int i = 0; i < transfer->local.count; i++)
-    transfer->local.items[i]->done = 0;
+    rt_link_rewind(transfer->local.items[i], round, transfer->window);
   for (rt_side side = RT_FROM; side <= RT_TO; side++)
     for (int i = 0; i < transfer->remote[side].count; i++) {
       rt_link *link = transfer->remote[side].items[i];
-      link->done = 0;
+      rt_link_rewind(link, round, transfer->window);
       if (link->follows_whole)
         transfer->pace = 1;
     }

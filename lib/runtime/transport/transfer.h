@@ -20,6 +20,8 @@ typedef struct {
   int64_t first, count, end;
 } rt_released;
 
+typedef enum { RT_SOURCE, RT_RESULT, RT_RELAY } rt_memory;
+
 typedef struct rt_transfer rt_transfer;
 typedef struct rt_carrier rt_carrier;
 
@@ -52,9 +54,12 @@ struct rt_transfer {
    * links agrees with every list, so working through each from its start cannot deadlock. */
   rt_links remote[2];
   rt_links local;
+  rt_memory memories[2]; /* What it reads and writes: at first, the source and the result. */
+  int64_t window;        /* If its links are legs: the most cells that one moves in a round. */
   const rt_combiner *combiners; /* Of a reduction, on every rank: one for each array. */
   bool trickles;                /* Whether it goes in small messages, while the rank works. */
-  rt_carrier *proposal;         /* One that would take every link, if the ranks agree. */
+  bool is_rerouted;     /* Whether links have been dropped, so that no collective fits the rest. */
+  rt_carrier *proposal; /* One that would take every link, if the ranks agree. */
 
   /* Set when its task is connected. */
   rt_network *network;
@@ -81,6 +86,8 @@ enum { RT_LOCAL_PIECE_BYTES = 256 << 10 };
 RT_API rt_transfer *rt_transfer_create(rt_pool *pool, const int64_t most[2], int64_t most_local);
 RT_API void rt_transfer_add(rt_transfer *transfer, rt_link *link, int rank, int sender,
                             int receiver);
+/* Removes the remote links whose peer has been set to -1. */
+RT_API void rt_transfer_drop_links(rt_transfer *transfer);
 /* Puts the remote links in their order. Two that have the same peer must differ in their terms. */
 RT_API void rt_transfer_sort(rt_transfer *transfer);
 RT_API void rt_transfer_add_carrier(rt_transfer *transfer, const rt_transport *transport,
@@ -95,7 +102,7 @@ RT_API int64_t rt_released_cells(const rt_transfer *transfer, const rt_link *lin
 RT_API void rt_transfer_reach(rt_transfer *transfer, const rt_link *link, int64_t cell);
 
 RT_API int rt_transfer_begin(rt_transfer *transfer, const void *const *from, void *const *to,
-                             rt_mode mode);
+                             rt_mode mode, int64_t round);
 /* Moves a chunk of every link, and sets `moved` if anything did. It waits only if `may_wait`, and
  * nothing but MPI could move. */
 RT_API int rt_transfer_advance(rt_transfer *transfer, bool may_wait, bool *moved);

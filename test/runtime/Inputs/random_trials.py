@@ -114,6 +114,14 @@ def update_halo(rng, ranks, shape):
     return ["update_halo", rng.choice(MOVED), both, both]
 
 
+def broadcast(rng, ranks, shape):
+    mesh = Mesh(rng, ranks)
+    roots = Mesh(rng, ranks, mesh.sizes[:1]) if mesh.sizes and rng.random() < 0.5 else None
+    dims = dimensions(rng, shape, [("x", mesh.sizes[0])] if roots else [], halos=0)
+    return ["broadcast", rng.choice(MOVED), layout(dims, roots or Mesh(rng, ranks, [1])),
+            layout(dims, mesh)]
+
+
 def reduction(rng, ranks, shape):
     mesh = Mesh(rng, ranks)
     parts = mesh.parts()
@@ -139,7 +147,7 @@ def main():
     seed, count, ranks = map(int, sys.argv[1:])
     rng = random.Random(seed)
     for _ in range(count):
-        make = rng.choices([move, update_halo, reduction], [6, 1, 3])[0]
+        make = rng.choices([move, update_halo, reduction, broadcast], [6, 1, 3, 0.5])[0]
         fields = make(rng, ranks, random_shape(rng))
         print(" | ".join(fields + ["staging=65536"] * (rng.random() < 0.5)))
 

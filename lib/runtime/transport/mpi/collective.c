@@ -26,8 +26,9 @@ static int rt_survey_groups(const rt_transfer *transfer, const rt_group *group,
                             uint64_t *fingerprint) {
   const rt_network *network = transfer->network;
   int rank = network->rank, leader = group->leader;
-  enum { RT_PARTITION, RT_STRAYS, RT_MESSAGES, RT_SURVEY };
-  uint64_t own[RT_SURVEY] = {rt_hash_ranks(rank, transfer->channel->number, leader), 0, 0},
+  enum { RT_PARTITION, RT_STRAYS, RT_MESSAGES, RT_REROUTED, RT_SURVEY };
+  uint64_t own[RT_SURVEY] = {rt_hash_ranks(rank, transfer->channel->number, leader), 0, 0,
+                             transfer->is_rerouted},
            sums[RT_SURVEY];
   for (rt_side side = RT_FROM; side <= RT_TO; side++)
     for (int i = 0; i < transfer->remote[side].count; i++) {
@@ -37,7 +38,9 @@ static int rt_survey_groups(const rt_transfer *transfer, const rt_group *group,
       own[RT_MESSAGES] += !transfer->remote[side].items[i]->is_near;
     }
   RT_TRY(RT_MPI(MPI_Allreduce(own, sums, RT_SURVEY, MPI_UINT64_T, MPI_SUM, network->comm)));
-  *fingerprint = sums[RT_STRAYS] == 0 && sums[RT_MESSAGES] > 0 ? sums[RT_PARTITION] : 0;
+  *fingerprint = sums[RT_STRAYS] == 0 && sums[RT_REROUTED] == 0 && sums[RT_MESSAGES] > 0
+                     ? sums[RT_PARTITION]
+                     : 0;
   return RT_OK;
 }
 

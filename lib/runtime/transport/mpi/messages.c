@@ -51,7 +51,7 @@ static int rt_cut_link(rt_pool *pool, rt_transfer *transfer, rt_link *link, rt_s
   int64_t size = rt_link_cell_bytes(link), offset;
   bool dense[2] = {rt_link_is_dense(link, RT_FROM, &offset),
                    rt_link_is_dense(link, RT_TO, &offset)};
-  bool may_type = !transfer->combiners && !link->next_array && !transfer->trickles;
+  bool may_type = !transfer->combiners && !link->next_array && !link->leg && !transfer->trickles;
   bool goes_eagerly =
       network->sends_eagerly && link->region.cells <= RT_MOST_EAGER_LINK_BYTES / size;
   int64_t most =
@@ -194,7 +194,7 @@ static rt_message rt_lane_message(const rt_transfer *transfer, const rt_lane *la
   if (link->types && transfer->way == RT_WAY_TYPED)
     message.type = &link->types[number];
   else if (link->fold || link->next_array ||
-           rt_copy_stretch(link->copy, side, message.first, &message.offset) < message.cells)
+           rt_link_stretch(link, side, message.first, &message.offset) < message.cells)
     message.frame = lane->frames + number % lane->depth * lane->frame_bytes;
   return message;
 }

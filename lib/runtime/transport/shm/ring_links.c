@@ -78,7 +78,7 @@ static int rt_join_stream(rt_pool *pool, const rt_transfer *transfer, rt_stream 
   int64_t bytes = link->region.cells * link->region.element_size;
   link->chunk = stream->ring->capacity / rt_link_cell_bytes(link);
   entry->link = link;
-  entry->lends = !link->next_array && !link->varies && bytes >= RT_LEAST_LENT_BYTES &&
+  entry->lends = !link->next_array && !link->varies && !link->leg && bytes >= RT_LEAST_LENT_BYTES &&
                  (bytes <= RT_CACHED_BYTES || rt_link_mean_run(link, RT_FROM) >= RT_LEAST_LENT_RUN);
   if (rt_link_may_stream(link, rd_min(link->chunk, link->region.cells)))
     rt_transfer_admit(transfer, &entry->contest, RT_WAY_STREAMED);
@@ -107,12 +107,19 @@ static int rt_rings_take(rt_pool *pool, rt_transfer *transfer) {
   return RT_OK;
 }
 
+/* The first link from this one on that has cells in this run. */
+static rt_ring_link *rt_skip_empty(rt_ring_link *entry) {
+  while (entry && entry->link->region.cells == 0)
+    entry = entry->next;
+  return entry;
+}
+
 static int rt_rings_begin(rt_carrier *carrier) {
   const rt_ring_carrier *rings = (rt_ring_carrier *)carrier;
   carrier->open = 0;
   for (rt_side side = RT_FROM; side <= RT_TO; side++)
     for (rt_stream *stream = rings->streams[side]; stream; stream = stream->next) {
-      stream->current = stream->first->link->region.cells > 0 ? stream->first : NULL;
+      stream->current = rt_skip_empty(stream->first);
       stream->is_handed_over = false;
       stream->spill_offset = 0;
       carrier->open += stream->current != NULL;
@@ -206,7 +213,7 @@ static bool rt_send_by_ring(rt_transfer *transfer, rt_stream *stream) {
     rt_ring_publish(stream->ring);
   }
   if (link->done == link->region.cells)
-    stream->current = stream->current->next;
+    stream->current = rt_skip_empty(stream->current->next);
   return true;
 }
 
@@ -233,7 +240,7 @@ static bool rt_receive_by_ring(rt_transfer *transfer, rt_stream *stream) {
     rt_link_deliver(link, NULL, &tile, transfer->to, count);
   }
   if (count == left)
-    stream->current = stream->current->next;
+    stream->current = rt_skip_empty(stream->current->next);
   if (buffer == RT_RING_SPILLED ? !stream->current : buffer == RT_RING_INLINE || count == left)
     rt_ring_release(stream->ring);
   return true;
