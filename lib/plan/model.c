@@ -49,10 +49,12 @@ static double far_share(double on_node, double messages, bool keeps_some) {
 static double reduction_seconds(const rd_profile *profile, redist_step_kind kind,
                                 const rd_change *change, double tile_bytes) {
   rd_digits group = rd_resolved_digits(change);
-  double others = (double)rd_digits_product(&group) - 1;
+  double members = (double)rd_digits_product(&group);
   double on_node = share_on_node(profile, change->nominal_from->mesh, &group, &(rd_digits){0});
-  double one_way = round_seconds(profile, others, tile_bytes * others / (others + 1),
-                                 far_share(on_node, others, true));
+  /* Each node combines its own terms first. */
+  double sharers = fmax(1, on_node * members), nodes = members / sharers;
+  double one_way = round_seconds(profile, sharers - 1, tile_bytes * (1 - 1 / sharers), 0) +
+                   round_seconds(profile, nodes - 1, tile_bytes / sharers * (1 - 1 / nodes), 1);
   return one_way * (kind == REDIST_STEP_REDUCE_SCATTER ? 1 : 2);
 }
 

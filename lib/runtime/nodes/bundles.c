@@ -6,7 +6,7 @@
 #include "runtime/nodes/relay.h"
 #include "support/checked.h"
 
-enum { RT_MOST_BUNDLED_LINKS = 32, RT_LEAST_SAVED_MESSAGES = 1 };
+enum { RT_MOST_BUNDLED_LINKS = 32 };
 
 /* The links of one bundle. */
 typedef struct {
@@ -131,7 +131,7 @@ RT_API int rt_bundle_links(rt_routing *routing) {
   facts[RT_STATUS] = facts[RT_IS_LARGE] ? RT_OK : rt_write_manifests(&bundler);
   facts[RT_SAVED] = routing->task->has_tree ? 0 : bundler.far[RT_TO].count - bundler.bundle_count;
   RT_TRY(rt_vote(routing, facts, RT_FACTS));
-  if (facts[RT_IS_LARGE] || facts[RT_SAVED] < RT_LEAST_SAVED_MESSAGES)
+  if (facts[RT_IS_LARGE] || facts[RT_SAVED] == 0)
     return RT_OK;
   RT_TRY(rt_swap_manifests(&bundler));
   rt_route_bundles(&bundler);

@@ -137,6 +137,18 @@ TEST(a_root_that_would_send_many_copies_scatters_and_then_broadcasts) {
                       "exchange");
 }
 
+TEST(a_sum_is_priced_by_what_leaves_each_node) {
+  redist_options *options = options_of(NULL);
+  options->profile.between_nodes.bytes_per_second = 1e3;
+  double seconds[2];
+  for (int i = 0; i < 2; i++) {
+    options->profile.ranks_per_node = i == 0 ? 1 : 4;
+    seconds[i] = plan_texts("[8000] mesh(x=8) partial(x: sum)", "[8000{x}]", options)->seconds;
+  }
+  /* A rank sends seven of the eight tiles over the network, or one for its node. */
+  assert_true(seconds[0] > 6.9 * seconds[1] && seconds[0] < 7.1 * seconds[1]);
+}
+
 TEST(staged_plans_move_each_element_rightly) {
   redist_options *options = options_of(NULL);
   options->profile.within_node.message_seconds = 1;
