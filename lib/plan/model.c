@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "support/checked.h"
+#include "support/tables.h"
 
 enum { POSTED_AT_ONCE = 8 };
 
@@ -67,6 +68,13 @@ static double copy_seconds(const rd_profile *profile, redist_step_kind kind,
              : (double)element_bytes * (double)kept / profile->copy_bytes_per_second;
 }
 
+/* How many ranks of a node have one result tile, and so share what crosses for it. */
+static double mates(const rd_profile *profile, const rd_change *change) {
+  rd_digits replicas = rd_digits_unused(change->nominal_to);
+  return fmax(1, share_on_node(profile, change->nominal_to->mesh, &replicas, &(rd_digits){0}) *
+                     (double)rd_digits_product(&replicas));
+}
+
 double rd_step_seconds(const rd_profile *profile, redist_step_kind kind, const rd_change *change,
                        int64_t element_bytes) {
   const rd_traffic *traffic = &change->traffic;
@@ -83,10 +91,10 @@ double rd_step_seconds(const rd_profile *profile, redist_step_kind kind, const r
   /* Between nodes, MPI libraries broadcast along a tree and gather by doubling. */
   if (kind == REDIST_STEP_BROADCAST && far > 0)
     return copy + rounds * round_seconds(profile, 1, size * (double)traffic->received, far);
-  if (kind == REDIST_STEP_ALL_GATHER && far > 0) { /* A tile crosses to each node once. */
-    double sharers = fmax(1, on_node * (messages + 1));
-    return copy + rounds * round_seconds(profile, 1, bytes / rounds, far / sharers);
-  }
+  if (kind == REDIST_STEP_ALL_GATHER && far > 0)
+    return copy + rounds * round_seconds(profile, 1, bytes / rounds, far / mates(profile, change));
+  if (far > 0 && size * (double)traffic->received > RD_SMALL_LINK_BYTES * messages)
+    far /= mates(profile, change);
   /* Unlike an exchange, their all-to-all posts a few messages at a time and waits for those. */
   double waits = kind == REDIST_STEP_ALL_TO_ALL ? fmax(far * messages - 1, 0) / POSTED_AT_ONCE : 0;
   return copy + waits * profile->between_nodes.latency_seconds +

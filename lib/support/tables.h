@@ -31,4 +31,7 @@ enum {
   RD_STRETCH_BYTES = 192
 };
 
+/* Between nodes, links up to this size travel together, and larger ones cross to a node once. */
+enum { RD_SMALL_LINK_BYTES = 4 << 10 };
+
 #endif

@@ -57,9 +57,9 @@ RT_API bool rt_is_far(const rt_routing *routing, int rank) {
 }
 
 RT_API bool rt_is_small(const rt_link *link) {
-  return link->region.cells <= RT_SMALL_LINK_BYTES / link->region.element_size;
+  return link->region.cells <= RD_SMALL_LINK_BYTES / link->region.element_size;
 }
 
 RT_API bool rt_is_thinly_spread(const rt_nodes *nodes, int64_t bytes) {
-  return nodes->node_count > RT_FEW_NODES && bytes <= RT_SMALL_LINK_BYTES;
+  return nodes->node_count > RT_FEW_NODES && bytes <= RD_SMALL_LINK_BYTES;
 }

@@ -4,8 +4,6 @@
 
 #include "runtime/route/route.h"
 
-enum { RT_SMALL_LINK_BYTES = 4 << 10 };
-
 typedef struct {
   int node, rank;
   int index; /* In the list that was sorted. */

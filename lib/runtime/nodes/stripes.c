@@ -89,7 +89,7 @@ static void rt_route_stripes(rt_relay_draft *draft, const rt_nodes *group, const
                                                       redist_mesh_size(routing->to->mesh)));
   count = rd_min(count, UINT32_MAX / routing->network->size); /* So that a key has 32 bits. */
   int64_t length = rd_max(rd_ceil_divide(cells, count),
-                          rd_ceil_divide(RT_SMALL_LINK_BYTES, whole->region.element_size));
+                          rd_ceil_divide(RD_SMALL_LINK_BYTES, whole->region.element_size));
   rt_stripe stripe = {.draft = draft,
                       .group = group,
                       .whole = whole,

@@ -60,7 +60,7 @@ static int rt_broadcast_in_parts(rt_routing *routing, rt_side side) {
     return RT_OK;
   /* Parts are no smaller than need be, as the root sends every one. */
   nodes.least =
-      (int)rd_min(nodes.least, rd_ceil_divide(bytes / nodes.node_count, RT_SMALL_LINK_BYTES));
+      (int)rd_min(nodes.least, rd_ceil_divide(bytes / nodes.node_count, RD_SMALL_LINK_BYTES));
   for (int i = 0; i < links->count; i++)
     if (rt_is_far(routing, links->items[i]->peer))
       links->items[i]->peer = -1;

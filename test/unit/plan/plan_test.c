@@ -120,12 +120,21 @@ TEST(auto_sends_small_tiles_of_one_node_together) {
   simulate(plan);
 }
 
-TEST(auto_gathers_by_exchange_only_where_no_tile_would_cross_twice) {
-  const char *from = "[64{x}, 65536] mesh(x=64)", *to = "[64, 65536]";
-  redist_options *options = options_of(NULL);
-  assert_string_equal(kinds_of(plan_texts(from, to, options)), "all_gather");
-  options->profile.ranks_per_node = 1;
-  assert_string_equal(kinds_of(plan_texts(from, to, options)), "exchange");
+TEST(an_exchange_is_priced_by_what_enters_each_node) {
+  redist_options *options = options_of("strategy", "direct", NULL);
+  options->profile.between_nodes.bytes_per_second = 1e3;
+  double seconds[2];
+  for (int i = 0; i < 2; i++) {
+    options->profile.ranks_per_node = i == 0 ? 1 : 4;
+    seconds[i] = plan_texts("[8{x}, 65536] mesh(x=8)", "[8, 65536]", options)->seconds;
+  }
+  /* A rank fetches seven tiles over the network, or one for its node. */
+  assert_true(seconds[0] > 6.9 * seconds[1] && seconds[0] < 7.1 * seconds[1]);
+}
+
+TEST(auto_gathers_large_tiles_by_exchange) {
+  assert_string_equal(kinds_of(plan_texts("[64{x}, 65536] mesh(x=64)", "[64, 65536]", NULL)),
+                      "exchange");
 }
 
 TEST(a_root_that_would_send_many_copies_scatters_and_then_broadcasts) {
@@ -287,8 +296,10 @@ int main(void) {
       cmocka_unit_test(unknown_sizes_give_an_exchange_after_any_reductions),
       cmocka_unit_test(auto_stages_small_tiles_on_many_ranks_only),
       cmocka_unit_test(auto_sends_small_tiles_of_one_node_together),
-      cmocka_unit_test(auto_gathers_by_exchange_only_where_no_tile_would_cross_twice),
+      cmocka_unit_test(an_exchange_is_priced_by_what_enters_each_node),
+      cmocka_unit_test(auto_gathers_large_tiles_by_exchange),
       cmocka_unit_test(a_root_that_would_send_many_copies_scatters_and_then_broadcasts),
+      cmocka_unit_test(a_sum_is_priced_by_what_leaves_each_node),
       cmocka_unit_test(staged_plans_move_each_element_rightly),
       cmocka_unit_test(the_memory_limit_bounds_the_workspace_or_names_the_least),
       cmocka_unit_test(a_memory_limit_trades_traffic_for_workspace),
