@@ -194,6 +194,15 @@ MlirValue rd_build_loop_index(rd_builder *builder, int loop) {
   return rd_result(rd_build(builder, spec), 0);
 }
 
+bool rd_is_copy(MlirOperation op) {
+  if (!rd_op_is(op, "linalg.generic") || mlirOperationGetNumOperands(op) != 2 ||
+      mlirOperationGetNumResults(op) != 1 || !rd_is_tensor(rd_operand(op, 0)))
+    return false;
+  MlirOperation first = mlirBlockGetFirstOperation(rd_body(op, 0));
+  return rd_op_is(first, "linalg.yield") &&
+         mlirValueEqual(rd_operand(first, 0), mlirBlockGetArgument(rd_body(op, 0), 0));
+}
+
 bool rd_is_in_generic(MlirOperation op) {
   while (!mlirOperationIsNull(op) && !rd_op_is(op, "linalg.generic"))
     op = mlirOperationGetParentOperation(op);

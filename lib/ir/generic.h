@@ -6,6 +6,11 @@
 
 #include "ir/build.h"
 
+/* On a fold that picks one element, such as argmax: the number of the output that has the position
+ * of the element picked so far. Two candidates can then be compared in their order, so the terms
+ * need not be met one after another. */
+#define RD_POSITION "redist.position"
+
 /* One result of an indexing map: when linear, the sum of strides[l] * loop l, plus offset. */
 typedef struct {
   MlirAffineExpr expression;
@@ -33,6 +38,8 @@ typedef struct {
 rd_generic rd_generic_read(rd_ir *ir, MlirOperation op);
 /* Whether the op is a generic or lies within one. */
 bool rd_is_in_generic(MlirOperation op);
+/* Whether the op, which may be null, is a generic that just yields the cell of its one tensor. */
+bool rd_is_copy(MlirOperation op);
 /* Builds the op with a body that has its arguments only; the caller fills in rd_body(op, 0)
  * and ends it with rd_build_yield. Of a subscript, it reads only the expression. */
 MlirOperation rd_build_generic(rd_builder *builder, const rd_generic *generic);

@@ -52,36 +52,53 @@ RT_SCALAR int64_t rt_least(int64_t a, int64_t b) {
   return a < b ? a : b;
 }
 
-RT_SCALAR int64_t rt_divsi(int64_t a, int64_t b) {
+RT_SCALAR int64_t rt_divsi64(int64_t a, int64_t b) {
   return b == 0 ? -1 : b == -1 ? (int64_t)(0 - (uint64_t)a) : a / b;
 }
 
-RT_SCALAR int64_t rt_remsi(int64_t a, int64_t b) {
+RT_SCALAR int64_t rt_remsi64(int64_t a, int64_t b) {
   return b == 0 ? a : b == -1 ? 0 : a % b;
 }
 
-RT_SCALAR uint64_t rt_divui(uint64_t a, uint64_t b) {
+RT_SCALAR uint64_t rt_divui64(uint64_t a, uint64_t b) {
   return b == 0 ? UINT64_MAX : a / b;
 }
 
-RT_SCALAR uint64_t rt_remui(uint64_t a, uint64_t b) {
+RT_SCALAR uint64_t rt_remui64(uint64_t a, uint64_t b) {
   return b == 0 ? a : a % b;
 }
 
+/* Vectors cannot divide integers, but the quotient of two doubles has the right whole part. The C
+ * compiler does better with a constant divisor. */
+#define RT_DEFINE_NARROW_DIVISION(sign, type)                                                      \
+  RT_SCALAR type rt_div##sign##i32(type a, type b) {                                               \
+    if (__builtin_constant_p(b))                                                                   \
+      return (type)rt_div##sign##i64(a, b);                                                        \
+    uint32_t zero = 0 - (uint32_t)(b == 0), negates = 0 - (uint32_t)((int64_t)b + 1 == 0);         \
+    uint32_t divisor = ((uint32_t)b & ~negates) | ((zero | negates) & 1);                          \
+    uint32_t quotient = (uint32_t)(type)((double)a / (double)(type)divisor);                       \
+    return (type)(((quotient ^ negates) - negates) | zero);                                        \
+  }                                                                                                \
+  RT_SCALAR type rt_rem##sign##i32(type a, type b) {                                               \
+    return (type)((uint32_t)a - (uint32_t)rt_div##sign##i32(a, b) * (uint32_t)b);                  \
+  }
+RT_DEFINE_NARROW_DIVISION(s, int32_t)
+RT_DEFINE_NARROW_DIVISION(u, uint32_t)
+
 RT_SCALAR int64_t rt_floordivsi(int64_t a, int64_t b) {
-  return rt_divsi(a, b) - (b != 0 && rt_remsi(a, b) != 0 && (a < 0) != (b < 0));
+  return rt_divsi64(a, b) - (b != 0 && rt_remsi64(a, b) != 0 && (a < 0) != (b < 0));
 }
 
 RT_SCALAR int64_t rt_ceildivsi(int64_t a, int64_t b) {
-  return rt_divsi(a, b) + (b != 0 && rt_remsi(a, b) != 0 && (a < 0) == (b < 0));
+  return rt_divsi64(a, b) + (b != 0 && rt_remsi64(a, b) != 0 && (a < 0) == (b < 0));
 }
 
 RT_SCALAR uint64_t rt_ceildivui(uint64_t a, uint64_t b) {
-  return rt_divui(a, b) + (b != 0 && a % b != 0);
+  return rt_divui64(a, b) + (b != 0 && a % b != 0);
 }
 
 RT_SCALAR int64_t rt_affine_mod(int64_t a, int64_t b) {
-  int64_t rest = rt_remsi(a, b);
+  int64_t rest = rt_remsi64(a, b);
   return rest < 0 ? rest + b : rest;
 }
 
@@ -92,6 +109,13 @@ RT_SCALAR int64_t rt_affine_mod(int64_t a, int64_t b) {
   (sizeof(a) == 8 && __builtin_constant_p(b) && (b) == 16 ? __builtin_assoc_barrier(a) : (a))
 #else
 #define RT_SHIFTED(a, b) (a)
+#endif
+
+/* For an offset that comes from data. GCC vectorises the lookup only while that stays narrow. */
+#if !defined(__clang__) && __GNUC__ >= 12
+#define RT_NARROW(offset) __builtin_assoc_barrier((int32_t)(offset))
+#else
+#define RT_NARROW(offset) (offset)
 #endif
 
 /* Shifts come in two widths, so that narrow ones vectorise well. */
@@ -147,19 +171,6 @@ RT_SCALAR uint64_t rt_trip_count(bool runs, uint64_t distance, uint64_t step) {
   return runs && step ? (distance - 1) / step + 1 : 0;
 }
 
-/* Floats to integers: saturating, with 0 for NaN. */
-
-RT_SCALAR int64_t rt_fptosi(double a, int bits) {
-  int64_t most = (int64_t)(UINT64_MAX >> (64 - bits) >> 1);
-  double bound = (double)((uint64_t)most + 1);
-  return isnan(a) ? 0 : a >= bound ? most : a <= -bound ? -most - 1 : (int64_t)a;
-}
-
-RT_SCALAR uint64_t rt_fptoui(double a, int bits) {
-  double bound = 2 * (double)((uint64_t)1 << (bits - 1));
-  return a >= bound ? UINT64_MAX >> (64 - bits) : a > 0 ? (uint64_t)a : 0;
-}
-
 /* maximum and minimum keep NaN and put -0 below +0; maxnum and minnum ignore NaN. Where the two
  * operands are equal or unordered, the choices below differ, and their bits are combined. */
 #define RT_DEFINE_EXTREMES(name, type, bits_type)                                                  \
@@ -193,6 +204,28 @@ RT_DEFINE_EXTREMES(f64, double, uint64_t)
   }
 RT_DEFINE_CHOICE(f32, float, uint32_t)
 RT_DEFINE_CHOICE(f64, double, uint64_t)
+
+/* Floats to integers of `bits` bits, held in `width`: saturating, with 0 for NaN. */
+#define RT_DEFINE_TRUNCATIONS(name, type, width)                                                   \
+  RT_SCALAR int##width##_t rt_fptosi##width##_##name(type a, int bits) {                           \
+    uint##width##_t most = UINT##width##_MAX >> (width - bits) >> 1;                               \
+    type bound = (type)(most + 1);                                                                 \
+    if (width == 64 && a < bound && a > -bound) /* Few vectors could convert it. */                \
+      return (int##width##_t)a;                                                                    \
+    type inside = rt_choose_##name(rt_if_##name(a < bound), -bound > a ? -bound : a, 0);           \
+    return (int##width##_t)inside | (int##width##_t)(most & (0 - (uint##width##_t)(a >= bound)));  \
+  }                                                                                                \
+  RT_SCALAR uint##width##_t rt_fptoui##width##_##name(type a, int bits) {                          \
+    uint##width##_t most = UINT##width##_MAX >> (width - bits);                                    \
+    type bound = 2 * (type)(most / 2 + 1);                                                         \
+    type inside = rt_choose_##name(rt_if_##name(a < bound), 0 > a ? 0 : a, 0);                     \
+    return (bits < width ? (uint##width##_t)(int##width##_t)inside : (uint##width##_t)inside) |    \
+           (most & (0 - (uint##width##_t)(a >= bound)));                                           \
+  }
+RT_DEFINE_TRUNCATIONS(f32, float, 32)
+RT_DEFINE_TRUNCATIONS(f32, float, 64)
+RT_DEFINE_TRUNCATIONS(f64, double, 32)
+RT_DEFINE_TRUNCATIONS(f64, double, 64)
 
 /* Rounding to odd: an inexact result gets its last bit set, so it can safely be rounded again. */
 

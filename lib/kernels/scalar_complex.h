@@ -7,7 +7,7 @@
 #include "kernels/scalar.h"
 
 /* The product is the textbook one: C's own calls a function to recover infinities. */
-#define RT_DEFINE_COMPLEX(name, type, complex_type)                                                \
+#define RT_DEFINE_COMPLEX(name, type, complex_type, bits_type)                                     \
   RT_SCALAR complex_type rt_complex_##name(type re, type im) {                                     \
     return __builtin_complex(re, im);                                                              \
   }                                                                                                \
@@ -15,9 +15,14 @@
     return rt_complex_##name(                                                                      \
         RT_PRODUCT(__real__ a, __real__ b) - RT_PRODUCT(__imag__ a, __imag__ b),                   \
         RT_PRODUCT(__real__ a, __imag__ b) + RT_PRODUCT(__imag__ a, __real__ b));                  \
+  }                                                                                                \
+  RT_SCALAR complex_type rt_cselect_##name(bool first, complex_type a, complex_type b) {           \
+    bits_type mask = rt_if_##name(first);                                                          \
+    return rt_complex_##name(rt_choose_##name(mask, __real__ a, __real__ b),                       \
+                             rt_choose_##name(mask, __imag__ a, __imag__ b));                      \
   }
-RT_DEFINE_COMPLEX(f32, float, float _Complex)
-RT_DEFINE_COMPLEX(f64, double, double _Complex)
+RT_DEFINE_COMPLEX(f32, float, float _Complex, uint32_t)
+RT_DEFINE_COMPLEX(f64, double, double _Complex, uint64_t)
 
 /* Where the formula gives no number at all, C's rules say which quotients are infinite or 0. With
  * an infinite operand, that is the same formula on its direction, times a limit. */

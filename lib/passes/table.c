@@ -19,7 +19,9 @@
 #include "transforms/rewrite/invariants.h"
 #include "transforms/rewrite/reproducible.h"
 #include "transforms/rewrite/reshapes.h"
+#include "transforms/rewrite/rolls.h"
 #include "transforms/rewrite/splats.h"
+#include "transforms/rewrite/stacks.h"
 #include "transforms/routing/route.h"
 #include "transforms/routing/searches.h"
 #include "transforms/routing/sort_keys.h"
@@ -59,6 +61,8 @@ REWRITE(sort_lookups)
 REWRITE(find_sort_keys)
 REWRITE(fetch_cells)
 REWRITE(unflatten)
+REWRITE(unstack)
+REWRITE(merge_rolls)
 REWRITE(widen_interiors)
 REWRITE(place_shifts)
 REWRITE(factor_long_ffts)
@@ -147,6 +151,10 @@ const rd_pass rd_passes[] = {
     {"redist-fetch-cells", "Read single cells by lookups", fetch_cells, false, false},
     {"redist-unflatten", "Let the readers of a flattened tensor work on its split dimensions",
      unflatten, false, false},
+    {"redist-unstack", "Read the layers of a stack that nothing needs whole", unstack, false,
+     false},
+    {"redist-merge-rolls", "Read a roll along several dimensions from one extended tensor",
+     merge_rolls, false, false},
     {"redist-widen-interiors", "Compute stencils on whole arrays, not on their interiors",
      widen_interiors, false, false},
     {"redist-place-shifts", "Turn slices, inserts and reshapes that would gather into shifts",

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "emit/kernel/strips.h"
+#include "plan/step.h"
 
 const char *rd_loop_extent(rd_scope *scope, MlirOperation op, const rd_generic *generic, int loop) {
   const rd_strips *strips = rd_strips_along(scope->function->schedule, op, loop);
@@ -61,10 +62,22 @@ const char *rd_tile_stride(rd_scope *scope, const rd_tile *tile, int dim) {
   return rd_join(arena, factors, " * ");
 }
 
+/* Whether an int32_t can hold any offset, on any rank. */
+static bool is_short(const rd_tile *tile) {
+  double cells = 1;
+  for (int d = 0; d < tile->shape.count; d++) {
+    const redist_dim *dim = &tile->layout->dims[d];
+    if (tile->shape.items[d] < 0 && (dim->extent < 0 || rd_dim_overlaps(dim)))
+      return false;
+    cells *= (double)(tile->shape.items[d] < 0 ? dim->extent : tile->shape.items[d]);
+  }
+  return cells <= INT32_MAX;
+}
+
 /* Constants are multiplied here, since C would work them out as an int. */
 static rd_strings offset_terms(rd_scope *scope, const rd_tile *tile, const rd_index *subscripts) {
   redist_arena *arena = scope->module->arena;
-  rd_strings terms = {0};
+  rd_strings terms = {0}, looked_up = {0};
   uint64_t stride = 1, constant = 0;
   int known_from = tile->shape.count - 1; /* The dimensions from here have constant strides. */
   while (known_from > 0 && tile->shape.items[known_from] >= 0)
@@ -75,11 +88,16 @@ static rd_strings offset_terms(rd_scope *scope, const rd_tile *tile, const rd_in
   }
   for (int d = 0; d < tile->shape.count; d++) {
     const char *index = rd_index_text(arena, subscripts[d]);
+    rd_strings *list = subscripts[d].is_data && is_short(tile) ? &looked_up : &terms;
     if (subscripts[d].variable || (subscripts[d].offset != 0 && d < known_from))
-      RD_PUSH(arena, &terms,
+      RD_PUSH(arena, list,
               d + 1 == tile->shape.count
                   ? index
                   : rd_format(arena, "%s * %s", index, rd_tile_stride(scope, tile, d)));
+  }
+  if (looked_up.count > 0) {
+    rd_require(scope->module, "kernels/scalar.h");
+    RD_PUSH(arena, &terms, rd_format(arena, "RT_NARROW(%s)", rd_join(arena, looked_up, " + ")));
   }
   if (constant != 0)
     RD_PUSH(arena, &terms, rd_integer_literal(arena, (int64_t)constant));

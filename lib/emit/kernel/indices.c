@@ -7,6 +7,7 @@
 #include "support/checked.h"
 
 enum { MAX_SIZE_PARAMETERS = 1 << 16 }; /* As in layouts. */
+enum { MOST_INDEX_OPS = 64 };
 
 /* Whether cell i of a tile is the index origin + i, for every cell. */
 static bool is_plain_block(const redist_dim *dim) {
@@ -84,12 +85,27 @@ void rd_emit_dim(rd_scope *scope, MlirOperation op) {
     rd_op_error(scope->module->ir, op, "tensor.dim needs a constant dimension that the tile has");
 }
 
+/* Whether a scalar of a kernel is computed from a cell. It gives up after so many ops. */
+static bool comes_from_cells(MlirValue value, int *budget) {
+  MlirOperation op = rd_producer(value);
+  if (mlirOperationIsNull(op))
+    return rd_op_is(mlirBlockGetParentOperation(rd_defining_block(value)), "linalg.generic");
+  if (rd_op_is(op, "tensor.extract"))
+    return rd_is_in_generic(op);
+  for (int i = 0; i < mlirOperationGetNumOperands(op) && --*budget > 0; i++)
+    if (comes_from_cells(rd_operand(op, i), budget))
+      return true;
+  return false;
+}
+
 /* The cell that the operands after the first name. */
 static const rd_index *named_cell(rd_scope *scope, MlirOperation op, const rd_tile *tile) {
   rd_index *cell = RD_NEW(scope->module->arena, rd_index, tile->shape.count);
   for (int d = 0; d < tile->shape.count; d++)
     if (!rd_constant_integer(rd_operand(op, 1 + d), &cell[d].offset))
-      cell[d].variable = rd_scalar(scope, rd_operand(op, 1 + d));
+      cell[d] =
+          (rd_index){.variable = rd_scalar(scope, rd_operand(op, 1 + d)),
+                     .is_data = comes_from_cells(rd_operand(op, 1 + d), &(int){MOST_INDEX_OPS})};
   return cell;
 }
 

@@ -150,6 +150,27 @@ const char **rd_kernel_body(rd_scope *scope, const rd_index *loops, const char *
   return yield_values(&body, op);
 }
 
+const char **rd_kernel_terms(rd_scope *scope, const rd_index *loops) {
+  MlirOperation op = scope->kernel->op;
+  const rd_generic *generic = &scope->kernel->generic;
+  rd_scope body = enter_body(scope, op, generic, loops, generic->input_count);
+  const char **terms = RD_NEW(scope->module->arena, const char *, generic->input_count);
+  for (int i = 0; i < generic->input_count; i++)
+    terms[i] = rd_scalar(&body, mlirBlockGetArgument(rd_body(op, 0), i));
+  return terms;
+}
+
+const char **rd_kernel_fold(rd_scope *scope, const rd_index *loops, const char *const *terms,
+                            const char *const *outs) {
+  MlirOperation op = scope->kernel->op;
+  const rd_generic *generic = &scope->kernel->generic;
+  rd_scope body = enter_body(scope, op, generic, loops, 0);
+  for (int i = 0; i < generic->input_count + generic->output_count; i++)
+    rd_bind(&body, mlirBlockGetArgument(rd_body(op, 0), i),
+            i < generic->input_count ? terms[i] : outs[i - generic->input_count]);
+  return yield_values(&body, op);
+}
+
 static bool is_large(const rd_kernel *kernel) {
   rd_ir *ir = kernel->function->module->ir;
   double points = rd_op_is(kernel->op, "linalg.generic")

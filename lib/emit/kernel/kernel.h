@@ -27,5 +27,9 @@ const char *rd_tile_element(rd_scope *scope, const rd_tile *tile, const rd_index
 /* Writes the body of the kernel's generic at one point, and gives the values that it yields.
  * `outs` has the value of each output so far; NULL takes them from the operands. */
 const char **rd_kernel_body(rd_scope *scope, const rd_index *loops, const char *const *outs);
+/* Its two halves, for a body that reads every input: their values, and what it makes of others. */
+const char **rd_kernel_terms(rd_scope *scope, const rd_index *loops);
+const char **rd_kernel_fold(rd_scope *scope, const rd_index *loops, const char *const *terms,
+                            const char *const *outs);
 
 #endif

@@ -48,6 +48,9 @@ static bool has_rest(const rd_nest *nest) {
 }
 
 static void open_lanes(const rd_nest *nest, const char *first, const char *count) {
+  /* GCC would unroll so few, and then fail to vectorise the choices of a fold. */
+  if (nest->cells.count > 1 && nest->order.lanes < 32)
+    rd_line(nest->code, "#pragma GCC unroll 1");
   rd_open_loop(nest->code, "lane", count);
   rd_line(nest->code, "const int64_t %s = %s + lane;", nest->loops[innermost(nest)].variable,
           first);
@@ -105,18 +108,93 @@ static void reduce_in_lanes(const rd_nest *nest) {
   }
 }
 
-/* Lanes along a loop of the output: each is the total of one cell, and takes its terms in order. */
-static void reduce_cells_in_lanes(const rd_nest *nest) {
+/* Folds `terms` into `totals` as the body does for the term of that number. */
+static void fold_into(const rd_nest *nest, rd_scope *scope, int64_t number, const char **terms,
+                      const char **totals, const char **places) {
+  rd_index *loops =
+      RD_COPY(nest->module->arena, rd_index, nest->loops, nest->kernel->generic.loop_count);
+  loops[innermost(nest)] = (rd_index){.offset = number};
+  const char **values = rd_kernel_fold(scope, loops, terms, totals);
+  for (int i = 0; i < nest->cells.count; i++)
+    rd_line(nest->code, "%s = %s;", places[i], values[i]);
+}
+
+/* The candidates of two lanes are compared in the order of their positions. */
+static void merge_candidates(const rd_nest *nest, int position) {
+  redist_arena *arena = nest->module->arena;
+  const rd_nest_cell *cells = nest->cells.items;
+  int count = nest->cells.count;
+  const char **early = RD_NEW(arena, const char *, 3 * (int64_t)count), **late = early + count,
+             **places = late + count;
+  rd_line(nest->code, "#pragma GCC unroll 8");
+  rd_open(nest->code, "for (int half = %d; half > 0; half /= 2)", nest->order.lanes / 2);
+  rd_line(nest->code, "#pragma GCC unroll 1");
+  rd_open_loop(nest->code, "lane", "half");
+  rd_scope scope = rd_inner_scope(&nest->kernel->scope);
+  for (int i = 0; i < count; i++) {
+    places[i] = rd_format(arena, "%s[lane]", cells[i].lanes);
+    early[i] = rd_define(&scope, cells[i].tile->element, places[i]);
+    late[i] = rd_define(&scope, cells[i].tile->element,
+                        rd_format(arena, "%s[lane + half]", cells[i].lanes));
+  }
+  rd_line(nest->code, "const uint8_t in_order = %s < %s;", early[position], late[position]);
+  for (int i = 0; i < count; i++) {
+    const char *a = early[i], *b = late[i];
+    early[i] =
+        rd_define(&scope, cells[i].tile->element, rd_format(arena, "in_order ? %s : %s", a, b));
+    late[i] =
+        rd_define(&scope, cells[i].tile->element, rd_format(arena, "in_order ? %s : %s", b, a));
+  }
+  fold_into(nest, &scope, 1, late, early, places);
+  rd_close_loops(nest, 2);
+}
+
+/* For a fold that picks one element. Each lane starts with a term, and the lanes' winner stands in
+ * for the first. The terms that are left over come last. */
+static void pick_in_lanes(const rd_nest *nest, int position) {
+  redist_arena *arena = nest->module->arena;
+  rd_code *code = nest->code;
+  int lanes = nest->order.lanes, count = nest->cells.count;
+  const char *end = rd_nest_extent(nest, innermost(nest)),
+             *width = rd_integer_literal(arena, lanes);
+  const rd_nest_cell *cells = nest->cells.items;
+  rd_open(code, "if (%s >= %d)", end, lanes);
+  for (int i = 0; i < count; i++)
+    rd_line(code, "%s %s[%d];", cells[i].type, cells[i].lanes, lanes);
+  open_lanes(nest, "0", width);
+  rd_scope scope = rd_inner_scope(&nest->kernel->scope);
+  const char **terms = rd_kernel_terms(&scope, nest->loops);
+  for (int i = 0; i < count; i++)
+    rd_line(code, "%s[lane] = %s;", cells[i].lanes, terms[i]);
+  rd_close(code);
+  rd_open(code, "for (int64_t first = %d; first + %d <= %s; first += %d)", lanes, lanes, end,
+          lanes);
+  accumulate_lanes(nest, "first", width);
+  rd_close(code);
+  merge_candidates(nest, position);
+  scope = rd_inner_scope(&nest->kernel->scope);
+  const char **totals = RD_NEW(arena, const char *, 2 * (int64_t)count), **places = totals + count;
+  for (int i = 0; i < count; i++) {
+    places[i] = cells[i].total;
+    totals[i] = rd_define(&scope, cells[i].tile->element, places[i]);
+    terms[i] = rd_define(&scope, cells[i].tile->element, rd_format(arena, "%s[0]", cells[i].lanes));
+  }
+  fold_into(nest, &scope, 0, terms, totals, places);
+  rd_close(code);
+  if (!has_rest(nest))
+    return;
+  const char *index = nest->loops[innermost(nest)].variable;
+  rd_open(code, "for (int64_t %s = %s / %d * %d; %s < %s; %s++)", index, end, lanes, lanes, index,
+          end, index);
+  rd_code_append(code, &nest->trip);
+  rd_close(code);
+}
+
+static void reduce_block_of_cells(const rd_nest *nest, const char *count) {
   redist_arena *arena = nest->module->arena;
   rd_code *code = nest->code;
   const rd_loop_order *order = &nest->order;
   const rd_nest_cell *cells = nest->cells.items;
-  const char *end = rd_nest_extent(nest, innermost(nest));
-  const char *count = rd_integer_literal(arena, order->lanes);
-  rd_open_loops(nest, order->kept.items, order->kept.count - 1);
-  rd_open(code, "for (int64_t first = 0; first < %s; first += %s)", end, count);
-  if (has_rest(nest))
-    count = rd_format(arena, "rt_least(%s, %s - first)", count, end);
   for (int i = 0; i < nest->cells.count; i++)
     rd_line(code, "%s %s[%d];", cells[i].type, cells[i].lanes, order->lanes);
   open_lanes(nest, "first", count);
@@ -131,7 +209,30 @@ static void reduce_cells_in_lanes(const rd_nest *nest) {
   open_lanes(nest, "first", count);
   for (int i = 0; i < nest->cells.count; i++)
     rd_store_cell(nest, code, &cells[i], rd_format(arena, "%s[lane]", cells[i].lanes));
-  rd_close_loops(nest, order->kept.count + 1);
+  rd_close(code);
+}
+
+/* Lanes along a loop of the output: each is the total of one cell, and takes its terms in order.
+ * Only a fixed number of them stays in registers, so the rest has its own code. */
+static void reduce_cells_in_lanes(const rd_nest *nest) {
+  redist_arena *arena = nest->module->arena;
+  rd_code *code = nest->code;
+  int lanes = nest->order.lanes, outer = nest->order.kept.count - 1;
+  const char *end = rd_nest_extent(nest, innermost(nest));
+  int64_t size = rd_loop_size(&nest->kernel->generic, innermost(nest));
+  rd_open_loops(nest, nest->order.kept.items, outer);
+  if (size < 0 || size >= lanes) {
+    rd_open(code, "for (int64_t first = 0; first + %d <= %s; first += %d)", lanes, end, lanes);
+    reduce_block_of_cells(nest, rd_integer_literal(arena, lanes));
+    rd_close(code);
+  }
+  if (has_rest(nest)) {
+    rd_open(code, "if (%s %% %d > 0)", end, lanes);
+    rd_line(code, "const int64_t first = %s / %d * %d;", end, lanes, lanes);
+    reduce_block_of_cells(nest, rd_format(arena, "%s %% %d", end, lanes));
+    rd_close(code);
+  }
+  rd_close_loops(nest, outer);
 }
 
 void rd_write_reduction(rd_nest *nest) {
@@ -147,10 +248,17 @@ void rd_write_reduction(rd_nest *nest) {
   for (int i = 0; i < nest->cells.count; i++)
     rd_line(nest->code, "%s %s = %s;", cells[i].type, cells[i].total,
             first_value(nest, &scope, &cells[i]));
-  if (order->lanes > 0) {
+  int position = rd_picked_position(nest->kernel->op, &nest->kernel->generic);
+  if (order->lanes > 0 && position >= 0) {
+    pick_in_lanes(nest, position);
+  } else if (order->lanes > 0) {
     reduce_in_lanes(nest);
   } else if (!order->interleaved) {
-    rd_open_loops(nest, order->reduced.items, order->reduced.count);
+    for (int i = 0; i < order->reduced.count; i++) {
+      if (rd_is_short_sum(nest->kernel->op, &nest->kernel->generic, order))
+        rd_line(nest->code, "#pragma GCC unroll 64");
+      rd_open_loops(nest, &order->reduced.items[i], 1);
+    }
     rd_code_append(nest->code, &nest->trip);
     rd_close_loops(nest, order->reduced.count);
   }

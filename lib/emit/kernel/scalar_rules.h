@@ -8,10 +8,11 @@
 /* Patterns are C with these placeholders, where N is an operand's number:
  *
  *   $N    the operand            $w  the bits of operand 0      $W  those of the result
- *   $sN   as a signed integer    $p  32 or 64, whichever holds operand 0
+ *   $sN   as a signed integer    $p  32 or 64, whichever holds operand 0      $P  the result
  *   $uN   as an unsigned one     $t  f32 or f64, the float that operand 0 is computed in
- *   $r    the first result       $f  the suffix of libm's functions for that float
- *                                $m  the least normal value of operand 0's type
+ *   $nN   the same number, in    $f  the suffix of libm's functions for that float
+ *         an int32_t if it fits  $m  the least normal value of operand 0's type
+ *   $r    the first result
  *
  * The value is then wrapped or rounded to the result's type. */
 typedef struct {

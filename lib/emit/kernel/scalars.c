@@ -33,6 +33,7 @@ static const char *about_type(redist_arena *arena, char key, const redist_elemen
   bool single = real->size <= 4;
   switch (key) {
   case 'p':
+  case 'P':
     return single ? "32" : "64";
   case 't':
     return single ? "f32" : "f64";
@@ -56,18 +57,19 @@ static const char *expand(rd_scope *scope, const char *pattern, rd_values operan
       continue;
     }
     char key = *++at;
-    if (strchr("wWptfm", key)) {
-      MlirValue about = key == 'W' ? result : operands.items[0];
+    if (strchr("wWpPtfm", key)) {
+      MlirValue about = key == 'W' || key == 'P' ? result : operands.items[0];
       rd_text_put(&text, about_type(arena, key, rd_element_of(scope->module, about)));
       continue;
     }
-    at += key == 's' || key == 'u';
+    at += key == 's' || key == 'u' || key == 'n';
     MlirValue value = *at == 'r' ? result : operands.items[*at - '0'];
     const redist_element *element = rd_element_of(scope->module, value);
     const char *name = rd_scalar(scope, value);
-    rd_text_put(&text, key == 's'   ? signed_view(arena, element, name)
-                       : key == 'u' ? unsigned_view(arena, element, name)
-                                    : name);
+    rd_text_put(&text, key == 'n' && element->bits < 32 ? "(int32_t)" : "");
+    rd_text_put(&text, key == 's'                 ? signed_view(arena, element, name)
+                       : key == 'u' || key == 'n' ? unsigned_view(arena, element, name)
+                                                  : name);
   }
   return rd_text_string(&text);
 }
@@ -133,7 +135,15 @@ bool rd_emit_by_rule(rd_scope *scope, MlirOperation op) {
 }
 
 void rd_emit_select(rd_scope *scope, MlirOperation op) {
-  rd_define_result(scope, op, rd_expand(scope, "$0 ? $1 : $2", rd_operands(scope->module->ir, op)));
+  rd_module *module = scope->module;
+  const redist_element *element = rd_element_of(module, rd_result(op, 0));
+  const char *pattern = "$0 ? $1 : $2";
+  if (element->kind == REDIST_COMPLEX && rd_is_computable(element)) {
+    rd_require(module, "kernels/scalar_complex.h");
+    pattern = rd_format(module->arena, "rt_cselect_%s($0, $1, $2)",
+                        about_type(module->arena, 't', element));
+  }
+  rd_define_result(scope, op, rd_expand(scope, pattern, rd_operands(module->ir, op)));
 }
 
 void rd_emit_bitcast(rd_scope *scope, MlirOperation op) {

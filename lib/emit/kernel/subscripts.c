@@ -19,13 +19,14 @@ static rd_index linear_at(redist_arena *arena, const rd_subscript *subscript, in
                           const rd_index *loops) {
   rd_strings terms = {0};
   uint64_t offset = (uint64_t)subscript->offset;
-  bool scaled = false;
+  bool scaled = false, is_data = false;
   for (int loop = 0; loop < loop_count; loop++) {
     int64_t stride = subscript->strides[loop];
     offset += (uint64_t)stride * (uint64_t)loops[loop].offset;
     if (stride == 0 || !loops[loop].variable)
       continue;
     scaled = scaled || stride != 1;
+    is_data = is_data || loops[loop].is_data;
     RD_PUSH(arena, &terms,
             stride == 1 ? loops[loop].variable
                         : rd_format(arena, "%s * %s", loops[loop].variable,
@@ -33,7 +34,7 @@ static rd_index linear_at(redist_arena *arena, const rd_subscript *subscript, in
   }
   const char *sum = terms.count ? rd_join(arena, terms, " + ") : NULL;
   return (rd_index){scaled || terms.count > 1 ? rd_format(arena, "(%s)", sum) : sum,
-                    (int64_t)offset};
+                    (int64_t)offset, is_data};
 }
 
 static const char *expression_at(redist_arena *arena, MlirAffineExpr expression,
@@ -62,7 +63,7 @@ rd_index *rd_subscripts_at(redist_arena *arena, const rd_access *access, int loo
     const rd_subscript *subscript = &access->subscripts[d];
     indices[d] = subscript->linear
                      ? linear_at(arena, subscript, loop_count, loops)
-                     : (rd_index){expression_at(arena, subscript->expression, loops), 0};
+                     : (rd_index){.variable = expression_at(arena, subscript->expression, loops)};
   }
   return indices;
 }

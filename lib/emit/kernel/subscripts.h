@@ -8,6 +8,7 @@
 typedef struct {
   const char *variable;
   int64_t offset;
+  bool is_data; /* Whether it comes from a tile's cells. */
 } rd_index;
 
 /* C that needs no parentheses. */

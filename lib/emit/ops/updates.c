@@ -61,7 +61,7 @@ static void insert_by_kernel(rd_scope *run, MlirOperation op) {
   rd_index *from = rd_loop_names(arena, count), *to = RD_NEW(arena, rd_index, count);
   for (int d = 0; d < count; d++)
     if (!rd_has_fixed_shift(module->ir, op, d, &to[d].offset))
-      to[d] = (rd_index){define_shift(&scope, op, d), 0};
+      to[d] = (rd_index){.variable = define_shift(&scope, op, d)};
   for (int d = 0; d < count; d++) {
     const char *index = from[d].variable, *shift = to[d].variable;
     const char *end = rd_tile_extent(&scope, source, d);

@@ -62,12 +62,17 @@
           {RT_WIDTHS_##cpu(RT_PATCH_NAME, name, 4)},                                               \
           {RT_WIDTHS_##cpu(RT_PATCH_NAME, name, 6)}};
 
-/* Four lines at once, whose sums are then folded together. */
+/* Four lines at once, whose sums are then folded together. The last vector of a line overlaps the
+ * one before, unless there is none. */
 #define RT_DEFINE_DOT(name, cpu, type, size, accumulate)                                           \
   RT_ON_##cpu void name(const rt_lines *lines, const char *x, char *c, int64_t c_step, bool add) { \
     RT_VECTOR_TYPE(vector, type, cpu);                                                             \
     enum { LANES = sizeof(vector) / size };                                                        \
     const int64_t cells = lines->cells, whole = cells & -LANES, count = lines->lines;              \
+    const int64_t last = cells - LANES, rest = whole ? 0 : cells;                                  \
+    vector places;                                                                                 \
+    RT_UNROLLED for (int i = 0; i < LANES; i++) places[i] = (type)i;                               \
+    const __typeof__(places < places) is_new = places >= (type)(whole - last);                     \
     for (int64_t first = 0; first < count; first += 4) {                                           \
       const type *line[4], *other = (const type *)x;                                               \
       vector sums[4] = {{0}};                                                                      \
@@ -81,6 +86,10 @@
           accumulate(sums[i], factor, term);                                                       \
         }                                                                                          \
       }                                                                                            \
+      RT_UNROLLED for (int i = 0; i < 4; i++) if (whole && whole < cells) {                        \
+        vector terms = *(const vector *)(line[i] + last) * *(const vector *)(other + last);        \
+        sums[i] += (vector)((__typeof__(is_new))terms & is_new);                                   \
+      }                                                                                            \
       RT_UNROLLED for (int i = 0; i < 2; i++) sums[i] =                                            \
           RT_UNZIP(cpu, size, sums[2 * i], sums[2 * i + 1], 0) +                                   \
           RT_UNZIP(cpu, size, sums[2 * i], sums[2 * i + 1], 1);                                    \
@@ -88,8 +97,7 @@
           RT_UNZIP(cpu, size, sums[0], sums[1], 0) + RT_UNZIP(cpu, size, sums[0], sums[1], 1);     \
       RT_UNROLLED for (int i = 0; i < 4; i++) if (first + i < count) {                             \
         type sum = sums[i / LANES][i % LANES], *cell = (type *)(c + (first + i) * c_step);         \
-        _Pragma("GCC unroll 1") for (int64_t k = 0; k < (cells & (LANES - 1)); k++) sum +=         \
-            line[i][whole + k] * other[whole + k];                                                 \
+        _Pragma("GCC unroll 1") for (int64_t k = 0; k < rest; k++) sum += line[i][k] * other[k];   \
         *cell = add ? *cell + sum : sum;                                                           \
       }                                                                                            \
     }                                                                                              \

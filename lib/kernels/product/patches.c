@@ -23,6 +23,7 @@ enum {
 typedef struct {
   int64_t first, count;
   int vectors;
+  int skipped; /* Lanes before its first column, which repeat earlier ones. */
   const char *b, *excess;
   int64_t b_step;
   int64_t c_offset; /* Of its first column. */
@@ -98,12 +99,14 @@ static int64_t rt_make_panels(rt_sweep *sweep, int64_t first) {
                         .c_offset = rt_axis_offset(n, RT_OF_C, first),
                         .is_direct = is_plain && rt_axis_step(n, RT_OF_C) == size &&
                                      !job->multiplier->is_complex};
-    if (sweep->packs_b || !is_plain) {
+    int spare = (int)(-count & (lanes - 1));
+    if (sweep->packs_b || count > left || spare > line - left) {
       rt_pack_panel(sweep, panel, sweep->packed + sweep->panel_count * sweep->panel_bytes);
     } else {
+      panel->skipped = spare;
       panel->b_step = rt_axis_step(&job->axes.k, RT_OF_B);
-      panel->b = (const char *)job->factors[RT_OF_B].data + rt_axis_offset(n, RT_OF_B, first) +
-                 sweep->first_term * panel->b_step;
+      panel->b = (const char *)job->factors[RT_OF_B].data +
+                 rt_axis_offset(n, RT_OF_B, first - spare) + sweep->first_term * panel->b_step;
     }
     sweep->panel_count++;
     first += count;
@@ -174,7 +177,7 @@ static void rt_multiply_rows(const rt_sweep *sweep, rt_patch *patch, const char 
     patch->add = add && panel->is_direct;
     kernels[panel->vectors - 1](patch);
     if (!panel->is_direct)
-      rt_store_patch(job, panel, sums[0], c, count, add);
+      rt_store_patch(job, panel, sums[0] + panel->skipped * multiplier->word_size, c, count, add);
   }
 }
 

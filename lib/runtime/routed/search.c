@@ -204,6 +204,13 @@ RT_API int rt_perform_routed_search(void *state, void *const *arrays) {
   const rt_post *post = &search->rounds.post;
   if (post->size == 0)
     return RT_OK;
+  if (post->size == 1) {
+    for (int64_t at = 0; at < settings->queries->count; at += RT_PIECE)
+      rt_finish_search(search, table, (const char *)queries + at * settings->query_size,
+                       rd_min(RT_PIECE, settings->queries->count - at),
+                       (char *)answers + at * settings->answer_size);
+    return RT_OK;
+  }
   rt_pick_cells(search->own_cells, table, search->middles, search->forks[RT_HOME]->count,
                 settings->cell_size);
   RT_TRY(rt_post_swap(post, search->forks[RT_HOME], search->forks[RT_AWAY], settings->cell_size,

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { MOST_LANES = 256 };
+enum { MOST_LANES = 256, FEW_TERMS = 64 };
 
 typedef struct {
   const char *op;
@@ -44,6 +44,23 @@ rd_freedom rd_freedom_of(MlirOperation op, const rd_generic *generic) {
   return least;
 }
 
+int rd_picked_position(MlirOperation op, const rd_generic *generic) {
+  int64_t position = rd_integer_of(rd_attribute(op, RD_POSITION), -1);
+  int count = generic->output_count, loops = 0;
+  if (position < 0 || position >= count || generic->input_count != count)
+    return -1;
+  for (int loop = 0; loop < generic->loop_count; loop++)
+    loops += generic->reduces[loop] && rd_loop_size(generic, loop) != 1;
+  MlirBlock body = rd_body(op, 0);
+  for (int k = 0; k < count; k++)
+    if (!rd_body_reads(op, k) ||
+        !mlirTypeEqual(mlirValueGetType(mlirBlockGetArgument(body, k)),
+                       mlirValueGetType(mlirBlockGetArgument(body, count + k))))
+      return -1;
+  MlirType type = mlirValueGetType(mlirBlockGetArgument(body, (int)position));
+  return loops == 1 && (mlirTypeIsAInteger(type) || mlirTypeIsAIndex(type)) ? (int)position : -1;
+}
+
 double rd_neutral_of(MlirOperation combiner) {
   return rule_of(combiner).neutral;
 }
@@ -76,6 +93,17 @@ rd_loop_order rd_loop_order_of(rd_ir *ir, MlirOperation op, const rd_generic *ge
     order.interleaved = order.interleaved || (!generic->reduces[loop] && order.reduced.count > 0);
   }
   return order;
+}
+
+bool rd_is_short_sum(MlirOperation op, const rd_generic *generic, const rd_loop_order *order) {
+  int64_t terms = 1;
+  for (int i = 0; i < order->reduced.count; i++) {
+    int64_t size = rd_loop_size(generic, (int)order->reduced.items[i]);
+    if (size < 0 || size > FEW_TERMS || (terms *= size) > FEW_TERMS)
+      return false;
+  }
+  return order->kept.count > 0 && generic->output_count == 1 &&
+         rd_op_is(rd_combiner_of(op, generic, 0), "arith.addf");
 }
 
 static bool names_each_loop(const rd_generic *generic, rd_integers loops) {
@@ -120,11 +148,12 @@ bool rd_check_loop_order(rd_ir *ir, MlirOperation op, const rd_generic *generic)
   int64_t lanes = rd_integer_of(rd_attribute(op, RD_LANES), 0);
   if (has_lanes && (lanes < 2 || lanes > MOST_LANES || (lanes & (lanes - 1))))
     return rd_op_error(ir, op, RD_LANES " must be a power of two from 2 to %d", MOST_LANES);
-  if (has_lanes && !order.interleaved &&
+  if (has_lanes && !order.interleaved && rd_picked_position(op, generic) < 0 &&
       (freedom != RD_ANY_ORDER_IN_LANES || order.reduced.count == 0))
     return rd_op_error(ir, op,
-                       RD_LANES " needs an associative reduction of floats innermost, or a loop of "
-                                "the output inside one that reduces");
+                       RD_LANES
+                       " needs an associative reduction of floats or a fold with " RD_POSITION
+                       " innermost, or a loop of the output inside one that reduces");
   if (has_lanes && order.interleaved && generic->reduces[order.all.items[order.all.count - 1]])
     return rd_op_error(ir, op, RD_LANES " cannot run along a reduction that is interleaved");
   return true;

@@ -20,6 +20,10 @@ rd_loop_order rd_loop_order_of(rd_ir *ir, MlirOperation op, const rd_generic *ge
 /* Reports an error if the attributes would change what the op computes. */
 bool rd_check_loop_order(rd_ir *ir, MlirOperation op, const rd_generic *generic);
 
+/* Whether each cell is a sum of so few floats that their loops, if innermost, are best written out.
+ * The C compiler can then vectorise along the output, as in a map. */
+bool rd_is_short_sum(MlirOperation op, const rd_generic *generic, const rd_loop_order *order);
+
 typedef enum {
   RD_IN_ORDER,
   RD_ANY_ORDER,         /* Some combiners are of integers, which C compilers reorder themselves. */
@@ -28,6 +32,8 @@ typedef enum {
 
 /* How the combiners of a reduction may be applied. */
 rd_freedom rd_freedom_of(MlirOperation op, const rd_generic *generic);
+/* For a fold that picks one element along one loop: its RD_POSITION. Otherwise -1. */
+int rd_picked_position(MlirOperation op, const rd_generic *generic);
 /* The float that such a combiner leaves every value unchanged with. */
 double rd_neutral_of(MlirOperation combiner);
 

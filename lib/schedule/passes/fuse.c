@@ -126,9 +126,21 @@ static bool is_free(MlirOperation op) {
   return false;
 }
 
+static bool is_complex_function(MlirOperation op) {
+  static const char *const plain[] = {"complex.create", "complex.re",      "complex.im",
+                                      "complex.add",    "complex.sub",     "complex.neg",
+                                      "complex.conj",   "complex.mul",     "complex.eq",
+                                      "complex.neq",    "complex.constant"};
+  for (size_t i = 0; i < RD_COUNT(plain); i++)
+    if (rd_op_is(op, plain[i]))
+      return false;
+  return rd_op_in_dialect(op, "complex");
+}
+
 static bool is_slow(MlirOperation op) {
   return rd_op_in_dialect(op, "math") || rd_op_in_dialect(op, "scf") ||
-         rd_op_in_dialect(op, "func") || rd_op_is(op, "tensor.extract");
+         rd_op_in_dialect(op, "func") || is_complex_function(op) || rd_op_is(op, "arith.remf") ||
+         rd_op_is(op, "tensor.extract");
 }
 
 typedef struct {

@@ -6,9 +6,11 @@
  *   %z = sum %e                       ...
  *   %o = (%e @ %v) / %z             }
  *
+ * So does a chain whose kernels read one huge tile in turn, as x.T @ f(x @ w) does.
  * The largest tiles go first. A strip that is still large is cut again, along another dimension. */
 #include <stdlib.h>
 
+#include "schedule/form/loads.h"
 #include "schedule/form/strips.h"
 #include "schedule/passes/strips/enclose.h"
 #include "schedule/passes/strips/size.h"
@@ -34,12 +36,30 @@ static int largest_first(const void *left, const void *right) {
   return a->bytes > b->bytes ? -1 : a->bytes < b->bytes ? 1 : a->time - b->time;
 }
 
+/* Whether a kernel streams a tile that another op needs too. What it makes of that may be small. */
+static bool shares_a_stream(const rd_schedule *schedule, MlirOperation op) {
+  if (!rd_op_is(op, "linalg.generic") || rd_has_attribute(op, RD_FUSED) ||
+      rd_stripping_of(schedule, op).depth > 0)
+    return false;
+  rd_loads loads = rd_loads_of(schedule, op);
+  for (int i = 0; i < 2 && rd_has_attribute(op, RD_PRODUCT); i++)
+    RD_PUSH(schedule->ir->arena, &loads,
+            (rd_load){.tile = rd_tile_in(schedule, rd_operand(op, i))});
+  for (int i = 0; i < loads.count; i++)
+    if (rd_is_streamed(schedule, loads.items[i].tile) &&
+        loads.items[i].tile->last_use > rd_time_of(schedule, op).end)
+      return true;
+  return false;
+}
+
 static seeds find_seeds(const rd_schedule *schedule, const rd_effort *effort) {
   rd_ir *ir = schedule->ir;
   rd_ops ops = rd_nested_ops(ir, schedule->function);
   seeds found = {0};
   for (const MlirOperation *op = ops.items; op < ops.items + ops.count; op++) {
-    seed largest = {.bytes = 4 * effort->strip_bytes, .time = rd_time_of(schedule, *op).start};
+    seed largest = {
+        .bytes = shares_a_stream(schedule, *op) ? 0 : RD_STRIPS_OF_A_SEED * effort->strip_bytes,
+        .time = rd_time_of(schedule, *op).start};
     for (int k = 0; !rd_is_transparent(schedule, *op) && k < mlirOperationGetNumResults(*op); k++) {
       const rd_tile *tile = rd_tile_in(schedule, rd_result(*op, k));
       double bytes = tile && tile->stored ? rd_bytes_in_strip(schedule, tile) : 0;

@@ -4,6 +4,7 @@
  *   y[j] += x[i, j]      loops = [i, j]: y accumulates in memory, a row of x at a time,
  *                        or in lanes if it is short
  *   y[i] += x[i, j]      loops = [i, j], in 32 lanes
+ *   y[i] += x[i + j]     loops = [j, i], in lanes of 64 cells of y, unless j is short
  *   y[i, j] = x[j, i]    loops = [i, j], in square blocks across i
  */
 #include "schedule/form/loads.h"
@@ -109,23 +110,61 @@ static rd_integers interleave(const choice *state, const rd_loop_order *order) {
   return loops;
 }
 
+/* Whether neighbouring cells of the output share most of their terms, as in a moving average. */
+static bool slides(const choice *state, const rd_loop_order *order) {
+  const rd_load *load = main_load(state, order->all);
+  if (!load || depth_in(load, innermost(order->kept)) != 0)
+    return false;
+  int dim = load->tile->shape.count - 1;
+  while (load->tile->shape.items[dim] == 1)
+    dim--;
+  rd_subscript last =
+      rd_subscript_of(state->schedule->ir, load->cell[dim], state->generic.loop_count);
+  return last.linear && last.strides[innermost(order->kept)] == 1 &&
+         last.strides[innermost(order->reduced)] != 0;
+}
+
+static void put_terms_inside(rd_loop_order *order) {
+  for (int i = 0; i < order->reduced.count; i++)
+    order->all.items[order->kept.count + i] = order->reduced.items[i];
+}
+
+/* Lanes along the output's innermost loop, each of which takes all terms of one cell in order. */
+static void put_cells_in_lanes(rd_loop_order *order, int lanes) {
+  int outer = order->kept.count - 1;
+  for (int i = 0; i < order->all.count - 1; i++)
+    order->all.items[i] = i < outer ? order->kept.items[i] : order->reduced.items[i - outer];
+  order->all.items[order->all.count - 1] = innermost(order->kept);
+  order->lanes = lanes;
+}
+
 static void order_reduction(const choice *state, rd_loop_order *order, rd_freedom freedom) {
   if (freedom != RD_IN_ORDER)
     sort_as_in(main_load(state, order->all), order->reduced);
+  int64_t length = trips(state, innermost(order->reduced));
+  int64_t width = order->kept.count > 0 ? trips(state, innermost(order->kept)) : 0;
+  bool picks = rd_picked_position(state->op, &state->generic) >= 0;
+  bool is_window = width >= 2 * LANES && slides(state, order);
+  if (is_window && rd_is_short_sum(state->op, &state->generic, order)) {
+    put_terms_inside(order);
+    return;
+  }
+  if (is_window || (width >= 2 * LANES && picks && length <= SHORT_LOOP)) {
+    put_cells_in_lanes(order, picks ? LANES : MOST_CELLS_IN_LANES);
+    return;
+  }
   if (order->kept.count > 0 &&
       price(state, innermost(order->kept)) < price(state, innermost(order->reduced))) {
     order->all = interleave(state, order);
-    int64_t width = trips(state, innermost(order->kept));
     if (width >= FEW_LANES && width <= MOST_CELLS_IN_LANES &&
         order->all.items[order->kept.count - 1] == order->reduced.items[0])
       order->lanes = 1 << (64 - __builtin_clzll((uint64_t)width - 1));
     return;
   }
-  for (int i = 0; i < order->reduced.count; i++)
-    order->all.items[order->kept.count + i] = order->reduced.items[i];
-  int64_t length = trips(state, innermost(order->reduced));
-  if (freedom == RD_ANY_ORDER_IN_LANES && length >= 2 * FEW_LANES)
-    order->lanes = length >= 2 * LANES ? LANES : FEW_LANES;
+  put_terms_inside(order);
+  /* Merging candidates costs more than merging totals. */
+  if ((freedom == RD_ANY_ORDER_IN_LANES || picks) && length >= 2 * FEW_LANES)
+    order->lanes = length >= (picks ? 8 : 2) * LANES ? LANES : FEW_LANES;
 }
 
 static void order_loops(const rd_schedule *schedule, MlirOperation op) {

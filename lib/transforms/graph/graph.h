@@ -103,6 +103,7 @@ struct rd_node {
   rd_pins pins;
   rd_fold fold;
   bool has_positions; /* The fold knows where its candidates lie, so blocks may interleave. */
+  int position;       /* Of a gathered fold: as rd_position_output gives it. */
   bool moves;         /* It only moves cells, so any pending reduction passes through. */
   bool transposes; /* Repeating it costs what moving its data does, so it is never gathered for. */
   bool live;       /* Something needs it. */

@@ -136,6 +136,13 @@ static MlirOperation fold_own_block(rd_site *site, rd_generic generic, const rd_
   return fold;
 }
 
+/* Tells the schedule, which can then keep several candidates side by side. */
+static void mark_position(rd_ir *ir, MlirOperation fold, const rd_node *node) {
+  bool is_known = node->fold == RD_FOLD_GATHERED && node->position >= 0;
+  rd_set_attribute(fold, RD_POSITION,
+                   is_known ? rd_i64_attribute(ir, node->position) : mlirAttributeGetNull());
+}
+
 static void gather_and_fold(rd_graph *graph, const rd_node *node) {
   rd_ir *ir = graph->ir;
   rd_site site = rd_site_before(graph, node->op, node->op);
@@ -146,6 +153,7 @@ static void gather_and_fold(rd_graph *graph, const rd_node *node) {
   const rd_tiling *all_rows = rd_tiling_stacked(
       &graph->store, rd_cut_whole(&graph->store, blocks->mesh, blocks->dim.extent), result);
   MlirOperation own = fold_own_block(&site, generic, own_row, -1);
+  mark_position(ir, own, node);
 
   int count = generic.output_count, loop_count = all_rows->layout.dim_count;
   rd_integers kept = {0};
@@ -179,5 +187,5 @@ void rd_fold_blocks(rd_graph *graph, const rd_node *node) {
   else if (node->choice->folded.count && node->choice->fold == RD_FOLD_GATHERED)
     gather_and_fold(graph, node);
   else
-    rd_set_attribute(node->op, RD_POSITION, mlirAttributeGetNull());
+    mark_position(graph->ir, node->op, node);
 }

@@ -19,7 +19,9 @@
 #include "transforms/rewrite/interiors.h"
 #include "transforms/rewrite/invariants.h"
 #include "transforms/rewrite/reshapes.h"
+#include "transforms/rewrite/rolls.h"
 #include "transforms/rewrite/splats.h"
+#include "transforms/rewrite/stacks.h"
 #include "transforms/routing/route.h"
 #include "transforms/routing/searches.h"
 #include "transforms/routing/sort_keys.h"
@@ -28,8 +30,8 @@
 
 /* Routing comes between the two lists. */
 static rd_rewrite *const early_rewrites[] = {
-    rd_bind_annotations, rd_fill_splats,  rd_find_searches,   rd_sort_lookups,
-    rd_find_sort_keys,   rd_fetch_cells,  rd_unflatten,       rd_merge_reshapes,
+    rd_bind_annotations, rd_fill_splats,  rd_find_searches,   rd_sort_lookups, rd_find_sort_keys,
+    rd_fetch_cells,      rd_unflatten,    rd_merge_reshapes,  rd_unstack,      rd_merge_rolls,
     rd_widen_interiors,  rd_place_shifts, rd_factor_long_ffts};
 static rd_rewrite *const late_rewrites[] = {rd_hoist_invariants, rd_unshare_broadcasts};
 

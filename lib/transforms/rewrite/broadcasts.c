@@ -4,20 +4,10 @@
  */
 #include "transforms/rewrite/broadcasts.h"
 
-#include "ir/build.h"
+#include "ir/generic.h"
 #include "transforms/analysis/loops.h"
 
 enum { MAX_BROADCAST_COPIES = 8 };
-
-static bool is_broadcast(rd_ir *ir, MlirOperation op) {
-  MlirBlock body = rd_body(op, 0);
-  MlirOperation first = mlirBlockGetFirstOperation(body);
-  if (mlirOperationGetNumOperands(op) != 2 || !rd_op_is(first, "linalg.yield") ||
-      !mlirValueEqual(rd_operand(first, 0), mlirBlockGetArgument(body, 0)) ||
-      !rd_is_tensor(rd_operand(op, 0)))
-    return false;
-  return rd_repeats_inputs(ir, op);
-}
 
 static void unshare_broadcast(rd_ir *ir, MlirOperation broadcast) {
   MlirValue value = rd_result(broadcast, 0);
@@ -35,6 +25,6 @@ static void unshare_broadcast(rd_ir *ir, MlirOperation broadcast) {
 void rd_unshare_broadcasts(rd_ir *ir, MlirOperation function) {
   rd_ops ops = rd_nested_ops(ir, function);
   for (int i = ops.count - 1; i >= 0; i--)
-    if (rd_op_is(ops.items[i], "linalg.generic") && is_broadcast(ir, ops.items[i]))
+    if (rd_is_copy(ops.items[i]) && rd_repeats_inputs(ir, ops.items[i]))
       unshare_broadcast(ir, ops.items[i]);
 }

@@ -263,12 +263,27 @@ static bool is_update(rd_ir *ir, MlirOperation op) {
          rd_can_be_pending(mlirValueGetType(rd_result(op, 0)));
 }
 
+/* Whether only stencils read it, as with layers of padded convolutions. It is then never stored. */
+static bool is_only_halo(rd_ir *ir, MlirValue extended, const margin *margins) {
+  for (MlirOpOperand use = mlirValueGetFirstUse(extended); !mlirOpOperandIsNull(use);
+       use = mlirOpOperandGetNextUse(use)) {
+    MlirOperation user = mlirOpOperandGetOwner(use);
+    if (!rd_op_is(user, "linalg.generic"))
+      return false;
+    rd_access access = rd_generic_read(ir, user).accesses[mlirOpOperandGetOperandNumber(use)];
+    for (int d = 0; d < access.dim_count; d++)
+      if (grows(margins[d]) && access.subscripts[d].loop >= 0)
+        return false;
+  }
+  return true;
+}
+
 static void try_to_widen(rd_ir *ir, rd_sizes *sizes, MlirOperation update) {
   widening self = {.ir = ir, .sizes = sizes, .known = {.arena = ir->arena}};
   bool inserts = rd_op_is(update, "redist.insert");
   MlirValue interior = rd_operand(update, inserts);
   const margin *margins = margins_of(&self, update, interior);
-  if (!margins ||
+  if (!margins || (!inserts && is_only_halo(ir, rd_result(update, 0), margins)) ||
       !mlirTypeEqual(grown_type(ir, interior, margins), mlirValueGetType(rd_result(update, 0))))
     return;
   MlirValue wide = widen(&self, interior, margins);

@@ -59,6 +59,8 @@ void rd_describe_fold(rd_graph *graph, rd_node *node, const rd_generic *generic)
                      ? RD_FOLD_GATHERED
                      : RD_FOLD_RELAYED;
   node->has_positions = node->fold == RD_FOLD_GATHERED && rd_has_attribute(node->op, RD_POSITION);
+  node->position =
+      node->fold == RD_FOLD_GATHERED ? rd_position_output(graph->ir, node->op, generic) : -1;
   bool in_order = node->fold == RD_FOLD_TREE || node->fold == RD_FOLD_RELAYED, can_pass = true;
   for (int o = 0; o < generic->output_count; o++)
     can_pass &= rd_can_be_pending(mlirValueGetType(rd_result(node->op, o)));

@@ -8,7 +8,12 @@
 #include "schedule/form/products.h"
 #include "schedule/form/strips.h"
 
-enum { LEAST_RUN_BYTES = 1024, LEAST_PRODUCT_ROWS = 16 };
+enum {
+  LEAST_RUN_BYTES = 1024,
+  LEAST_PRODUCT_ROWS = 16,
+  LEAST_STREAMED_BYTES = 4 << 20,
+  MOST_USES_OF_A_STREAMED_CELL = 4
+};
 
 typedef struct {
   const rd_strip_group *group;
@@ -16,17 +21,31 @@ typedef struct {
   double kept;            /* Of the results that the strip loop yields. */
   double factor;          /* The largest that a product reads from outside. */
   double again;           /* What products read, and accumulators write, for each strip anew. */
-  double least_rows;
+  double least_rows, least_streamed_rows;
+  double streamed,
+      streamed_cells; /* Of the tiles from outside that several kernels read, strip by strip. */
+  double most_points; /* Of a product. */
+  rd_map readers;     /* The first of each such tile, or the survey once it is counted. */
 } survey;
 
-static void note_run(survey *found, const rd_tile *tile, int dim) {
-  const rd_schedule *schedule = found->group->schedule;
-  if (rd_bytes_in_strip(schedule, tile) * 2 < rd_bytes_in_strip(schedule, found->group->seed))
-    return;
+static double rows_of_a_run(const rd_schedule *schedule, const rd_tile *tile, int dim) {
   double run = (double)tile->element->size;
   for (int d = dim + 1; d < tile->shape.count; d++)
     run *= (double)rd_typical_extent(schedule->ir, tile->value, d);
-  found->least_rows = fmax(found->least_rows, LEAST_RUN_BYTES / fmax(run, 1));
+  return LEAST_RUN_BYTES / fmax(run, 1);
+}
+
+bool rd_is_streamed(const rd_schedule *schedule, const rd_tile *tile) {
+  return tile && tile->stored && rd_bytes_in_strip(schedule, tile) >= LEAST_STREAMED_BYTES;
+}
+
+static void note_run(survey *found, const rd_tile *tile, int dim) {
+  const rd_schedule *schedule = found->group->schedule;
+  double rows = rows_of_a_run(schedule, tile, dim);
+  if (rd_bytes_in_strip(schedule, tile) * 2 >= rd_bytes_in_strip(schedule, found->group->seed))
+    found->least_rows = fmax(found->least_rows, rows);
+  if (rd_is_streamed(schedule, tile))
+    found->least_streamed_rows = fmax(found->least_streamed_rows, rows);
 }
 
 static void note_results(survey *found, MlirOperation op, bool in_loop) {
@@ -56,6 +75,7 @@ static void note_product(survey *found, const rd_strip_member *member) {
   rd_generic generic = rd_generic_read(schedule->ir, member->op);
   if (rd_role_of(&generic, member->loop) != RD_LOOP_OTHER)
     found->least_rows = fmax(found->least_rows, LEAST_PRODUCT_ROWS);
+  found->most_points = fmax(found->most_points, rd_typical_points(schedule->ir, &generic));
   for (int i = 0; i < 2; i++) {
     const rd_access *access = &generic.accesses[i];
     double bytes = (double)rd_tile_in(schedule, access->value)->element->size;
@@ -69,6 +89,22 @@ static void note_product(survey *found, const rd_strip_member *member) {
   }
 }
 
+static void note_read(survey *found, const rd_strip_member *member, int operand) {
+  const rd_schedule *schedule = found->group->schedule;
+  const rd_tile *tile = rd_tile_in(schedule, rd_operand(member->op, operand));
+  note_run(found, tile, member->reads[operand]);
+  if (!rd_is_streamed(schedule, tile) || rd_cut_in(found->group, tile->value) != RD_UNCUT)
+    return;
+  const void *first = rd_map_get(&found->readers, tile);
+  if (first == member || first == found)
+    return;
+  rd_map_put(&found->readers, tile, first ? (const void *)found : member);
+  if (first) {
+    found->streamed += rd_bytes_in_strip(schedule, tile);
+    found->streamed_cells += rd_typical_cells(schedule->ir, tile->value);
+  }
+}
+
 static void note_member(survey *found, MlirOperation op, bool in_loop) {
   const rd_strip_member *member = rd_member_of(found->group, op);
   if (!member)
@@ -76,7 +112,7 @@ static void note_member(survey *found, MlirOperation op, bool in_loop) {
   note_results(found, op, in_loop);
   for (int i = 0; i < mlirOperationGetNumOperands(op); i++)
     if (member->reads[i] >= 0 && rd_tile_in(found->group->schedule, rd_operand(op, i))->stored)
-      note_run(found, rd_tile_in(found->group->schedule, rd_operand(op, i)), member->reads[i]);
+      note_read(found, member, i);
   if (rd_has_attribute(op, RD_PRODUCT))
     note_product(found, member);
   rd_ops body = rd_op_is(op, "scf.for") ? rd_block_ops(found->group->schedule->ir, rd_body(op, 0))
@@ -95,13 +131,24 @@ static int64_t round_size(double wanted, int64_t extent) {
 }
 
 rd_strip_plan rd_plan_strips(const rd_strip_group *group, const rd_effort *effort) {
-  survey found = {.group = group, .least_rows = 1};
+  survey found = {.group = group, .least_rows = 1, .readers = {.arena = group->cuts.arena}};
   for (int m = 0; m < group->members.count; m++)
     note_member(&found, group->members.items[m]->op, false);
-  if (found.spared < effort->strip_gain * found.kept ||
-      (found.factor > 0 && effort->favours_speed &&
-       found.largest <= effort->strip_gain * fmax(found.factor, found.kept)))
-    return (rd_strip_plan){0};
+  bool spares =
+      rd_bytes_in_strip(group->schedule, group->seed) > RD_STRIPS_OF_A_SEED * effort->strip_bytes &&
+      found.spared >= effort->strip_gain * found.kept &&
+      !(found.factor > 0 && effort->favours_speed &&
+        found.largest <= effort->strip_gain * fmax(found.factor, found.kept));
+  if (!spares) {
+    /* Kernels that only wait for memory still gain if all but the first find a strip in the cache.
+     */
+    if (!effort->favours_speed || found.streamed == 0 ||
+        found.most_points > MOST_USES_OF_A_STREAMED_CELL * found.streamed_cells)
+      return (rd_strip_plan){0};
+    found.spared += found.streamed;
+    found.least_rows =
+        fmax(found.least_streamed_rows, found.most_points > 0 ? LEAST_PRODUCT_ROWS : 1);
+  }
   MlirValue seed = group->seed->value;
   double extent = (double)rd_typical_extent(group->schedule->ir, seed, group->dim);
   double row = found.spared / extent, rows = fmax(effort->strip_bytes / row, 1);

@@ -12,4 +12,9 @@ typedef struct {
 
 rd_strip_plan rd_plan_strips(const rd_strip_group *group, const rd_effort *effort);
 
+/* A tile is worth sparing from this many times the bytes of a strip. */
+enum { RD_STRIPS_OF_A_SEED = 4 };
+/* Whether the tile, which may be NULL, is too large to stay in the cache from kernel to kernel. */
+bool rd_is_streamed(const rd_schedule *schedule, const rd_tile *tile);
+
 #endif
