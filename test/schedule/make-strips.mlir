@@ -24,3 +24,19 @@ func.func @scores(%q: tensor<4096x16xf32> {redist.layout = "[4096{m}, 16] mesh(m
                      outs(%zero : tensor<4096x16xf32>) -> tensor<4096x16xf32>
   return %o : tensor<4096x16xf32>
 }
+
+// Nothing large is spared, but the second product finds each strip of %x in the cache.
+// CHECK-LABEL: @stream
+// CHECK: scf.execute_region
+// CHECK-COUNT-2: redist.product{{.*}}redist.strip_loops
+// CHECK: redist.strip_size = 256
+func.func @stream(%x: tensor<65536x128xf32> {redist.layout = "[65536{m}, 128] mesh(m=2)"},
+                  %w: tensor<128xf32>) -> tensor<128xf32> {
+  %tall = arith.constant dense<0.0> : tensor<65536xf32>
+  %y = linalg.matvec ins(%x, %w : tensor<65536x128xf32>, tensor<128xf32>)
+                     outs(%tall : tensor<65536xf32>) -> tensor<65536xf32>
+  %zero = arith.constant dense<0.0> : tensor<128xf32>
+  %g = linalg.vecmat ins(%y, %x : tensor<65536xf32>, tensor<65536x128xf32>)
+                     outs(%zero : tensor<128xf32>) -> tensor<128xf32>
+  return %g : tensor<128xf32>
+}

@@ -18,3 +18,26 @@ func.func @transpose(%x: tensor<512x512xf32> {redist.layout = "[512{m}, 512] mes
       permutation = [1, 0]
   return %t : tensor<512x512xf32>
 }
+
+// CHECK-LABEL: @argmax
+// CHECK: redist.lanes = 32 {{.*}}redist.position = 1
+func.func @argmax(%x: tensor<4x1024xf32> {redist.layout = "[4, 1024{m}] mesh(m=2)"},
+                  %least: tensor<4xf32>, %none: tensor<4xindex>) -> tensor<4xindex> {
+  %places = tensor.generate {
+  ^bb0(%i: index, %j: index):
+    tensor.yield %j : index
+  } : tensor<4x1024xindex>
+  %best:2 = linalg.generic {
+      indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i, j)>,
+                       affine_map<(i, j) -> (i)>, affine_map<(i, j) -> (i)>],
+      iterator_types = ["parallel", "reduction"], redist.associative}
+      ins(%x, %places : tensor<4x1024xf32>, tensor<4x1024xindex>)
+      outs(%least, %none : tensor<4xf32>, tensor<4xindex>) {
+  ^bb0(%new: f32, %place: index, %kept: f32, %kept_place: index):
+    %wins = arith.cmpf ogt, %new, %kept : f32
+    %value = arith.select %wins, %new, %kept : f32
+    %where = arith.select %wins, %place, %kept_place : index
+    linalg.yield %value, %where : f32, index
+  } -> (tensor<4xf32>, tensor<4xindex>)
+  return %best#1 : tensor<4xindex>
+}

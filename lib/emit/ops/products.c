@@ -88,6 +88,8 @@ void rd_emit_product(rd_scope *run, MlirOperation op) {
   rd_require(module, "kernels/product/panels.h");
   rd_require(module,
              self.kernels.is_integer ? "kernels/product/integers.h" : "kernels/product/floats.h");
+  if (self.kernels.is_bf16)
+    rd_require(module, "kernels/product/bf16.h");
   if (!self.kernels.is_integer)
     rd_push_once(arena, &module->libraries, "-lopenblas");
   rd_push_once(arena, &module->libraries, "-lm");
@@ -107,9 +109,9 @@ void rd_emit_product(rd_scope *run, MlirOperation op) {
                         stride_of(&self, 2, loop)));
   rd_code code = rd_code_start(arena, 0);
   rd_line(&code,
-          "rt_multiply(rt_products_of_%s(), %s, %s, %s, %s, %s, %s, %d, (const "
+          "rt_multiply%s(rt_products_of_%s(), %s, %s, %s, %s, %s, %s, %d, (const "
           "rt_product_loop[]){%s});",
-          self.kernels.multiplier, panels_of(run->function),
+          self.kernels.is_bf16 ? "_bf16" : "", self.kernels.multiplier, panels_of(run->function),
           run->function->in_flight > 0 ? "rt_pause_of(context)" : "NULL", factor_of(&self, 0),
           factor_of(&self, 1), first_cell(&self, 2),
           !rd_has_attribute(op, RD_FROM_ZERO) ? "true"

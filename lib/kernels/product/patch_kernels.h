@@ -14,7 +14,10 @@
 #define RT_DEFINE_PATCH(name, head, cpu, type, accumulate, biased, rows, vectors)                  \
   head void name##_##rows##x##vectors(const rt_patch *patch) {                                     \
     RT_VECTOR_TYPE(vector, type, cpu);                                                             \
-    typedef type word __attribute__((may_alias));                                                  \
+    /* A word may be no number, so it is broadcast as an integer. */                               \
+    typedef __typeof__(_Generic((type)0, double: (uint64_t)0, default: (uint32_t)0)) word          \
+        __attribute__((may_alias));                                                                \
+    RT_VECTOR_TYPE(bits, word, cpu);                                                               \
     vector sums[rows][vectors], terms[vectors];                                                    \
     const char *a[rows], *b = patch->b;                                                            \
     const int64_t a_step = patch->a_step, b_step = patch->b_step;                                  \
@@ -29,7 +32,7 @@
       for (int64_t left = run->count, at = run->offset; left; left--, at += a_step, b += b_step) { \
         RT_UNROLLED for (int j = 0; j < vectors; j++) terms[j] = ((const vector *)b)[j];           \
         RT_UNROLLED for (int i = 0; i < rows; i++) {                                               \
-          vector factor = *(const word *)(a[i] + at) - (vector){0};                                \
+          vector factor = (vector)(*(const word *)(a[i] + at) | (bits){0});                        \
           RT_UNROLLED for (int j = 0; j < vectors; j++) accumulate(sums[i][j], factor, terms[j]);  \
         }                                                                                          \
       }                                                                                            \

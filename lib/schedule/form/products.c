@@ -76,7 +76,11 @@ static bool takes(rd_ir *ir, size_t multiplier, rd_factor factor, const char **r
 
 rd_product_kernels rd_find_product_kernels(rd_ir *ir, const rd_factor *factors, MlirType result) {
   for (size_t i = 0; i < RD_COUNT(multipliers); i++) {
-    rd_product_kernels found = {multipliers[i].multiplier, {NULL}, mlirTypeIsAInteger(result)};
+    rd_product_kernels found = {multipliers[i].multiplier,
+                                {NULL},
+                                mlirTypeIsAInteger(result),
+                                mlirTypeIsABF16(factors[0].element) &&
+                                    mlirTypeIsABF16(factors[1].element)};
     if (is_type(ir, result, multipliers[i].result) && takes(ir, i, factors[0], &found.readers[0]) &&
         takes(ir, i, factors[1], &found.readers[1]))
       return found;

@@ -16,7 +16,7 @@ typedef struct {
 /* As the kernels name them: "f32" and {"bf16", NULL} are rt_products_of_f32 and rt_bf16_as_f32. */
 typedef struct {
   const char *multiplier, *readers[2];
-  bool is_integer;
+  bool is_integer, is_bf16; /* The latter if both factors are, for rt_multiply_bf16. */
 } rd_product_kernels;
 
 rd_loop_role rd_role_of(const rd_generic *generic, int loop);

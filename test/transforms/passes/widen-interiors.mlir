@@ -2,6 +2,7 @@
 
 !u = tensor<32xf32>
 !inner = tensor<30xf32>
+!padded = tensor<34xf32>
 // CHECK-LABEL: @stencil
 // CHECK: "redist.extend"(%arg0) {high = array<i64: 1>, low = array<i64: 1>}
 // CHECK-NOT: tensor<30xf32>
@@ -13,6 +14,23 @@ func.func @stencil(%u: !u) -> !u {
   %sum = arith.addf %left, %right : !inner
   %0 = tensor.insert_slice %sum into %u[1] [30] [1] : !inner into !u
   return %0 : !u
+}
+
+// Each padded array is only a halo of the next stencil.
+// CHECK-LABEL: @padded_layers
+// CHECK-NOT: arith.select
+// CHECK: return
+func.func @padded_layers(%u: !u) -> !u {
+  %zero = arith.constant 0.0 : f32
+  %p = tensor.pad %u low[1] high[1] { ^bb0(%i: index): tensor.yield %zero : f32 } : !u to !padded
+  %a = tensor.extract_slice %p[0] [32] [1] : !padded to !u
+  %b = tensor.extract_slice %p[2] [32] [1] : !padded to !u
+  %v = arith.addf %a, %b : !u
+  %q = tensor.pad %v low[1] high[1] { ^bb0(%i: index): tensor.yield %zero : f32 } : !u to !padded
+  %c = tensor.extract_slice %q[0] [32] [1] : !padded to !u
+  %d = tensor.extract_slice %q[2] [32] [1] : !padded to !u
+  %w = arith.addf %c, %d : !u
+  return %w : !u
 }
 
 !n = tensor<32xi32>

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernels/product/floats.h"
+#include "kernels/product/bf16.h"
 #include "kernels/product/integers.h"
 #include "runtime/base/rounding.h"
 
@@ -110,8 +110,9 @@ static void check(const rt_multiplier *multiplier, const kind *types, rt_reader 
     bool add = below(&seed, 2);
     rt_factor a = {data[0] + made.first[0] * sizes[types[0]], sizes[types[0]], read_a};
     rt_factor b = {data[1] + made.first[1] * sizes[types[1]], sizes[types[1]], read_b};
-    rt_multiply(multiplier, below(&seed, 2) ? panels : NULL, NULL, &a, &b, data[2], add, made.count,
-                made.loops);
+    (types[0] == BF16 && types[1] == BF16 ? rt_multiply_bf16 : rt_multiply)(
+        multiplier, below(&seed, 2) ? panels : NULL, NULL, &a, &b, data[2], add, made.count,
+        made.loops);
     for (int clears = !add; clears >= 0; clears--)
       add_products(made.loops, made.count, values[0] + made.first[0], values[1] + made.first[1],
                    values[2], clears);
@@ -146,6 +147,36 @@ TEST(narrow_floats) {
   check(rt_products_of_f64(), (kind[]){F32, F64, F64}, rt_f32_as_f64(), NULL, 10);
 }
 
+/* One row of a and one column of b have the given value in one term, among ones and zeros. */
+static void check_bf16_term(float x, float y) {
+  enum { M = 37, N = 50, K = 45, ROW = 20, COLUMN = 49, TERM = 43 };
+  uint16_t a[M][K], b[K][N];
+  float c[M][N];
+  for (int k = 0; k < K; k++) {
+    for (int i = 0; i < M; i++)
+      a[i][k] = rt_store_bf16(i != ROW ? (float)(k % 3) : k == TERM ? x : k == TERM - 1 ? 1 : 0);
+    for (int j = 0; j < N; j++)
+      b[k][j] = rt_store_bf16(j != COLUMN ? (float)(j % 4) : k == TERM ? y : 0);
+  }
+  rt_multiply_bf16(rt_products_of_f32(), NULL, NULL, &(rt_factor){a, 2, rt_bf16_as_f32()},
+                   &(rt_factor){b, 2, rt_bf16_as_f32()}, c, false, 3,
+                   (rt_product_loop[]){{M, {K, 0, N}}, {N, {0, 1, 1}}, {K, {1, N, 0}}});
+  assert_true(c[ROW][COLUMN] == x * y);
+  for (int j = 0; j < COLUMN; j++)
+    assert_true(c[M - 1][j] == (float)(K * (j % 4)));
+}
+
+TEST(pairs_of_bf16) {
+  for (uint64_t seed = 16; seed <= 19; seed++)
+    check(rt_products_of_f32(), (kind[]){BF16, BF16, F32}, rt_bf16_as_f32(), rt_bf16_as_f32(),
+          seed);
+  check_bf16_term(3, 5);
+  check_bf16_term(INFINITY, 2);
+  check_bf16_term(0x1p-130F, 0x1p100F);
+  check_bf16_term(0x1p100F, 0x1p-130F);
+  check_bf16_term(0x1p-70F, 0x1p-60F);
+}
+
 TEST(integers) {
   for (uint64_t seed = 11; seed <= 12; seed++)
     check(rt_products_of_i8(), (kind[]){I8, I8, I32}, NULL, NULL, seed);
@@ -156,6 +187,7 @@ TEST(integers) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(floats), cmocka_unit_test(complex_numbers),
-                                     cmocka_unit_test(narrow_floats), cmocka_unit_test(integers)};
+                                     cmocka_unit_test(narrow_floats),
+                                     cmocka_unit_test(pairs_of_bf16), cmocka_unit_test(integers)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

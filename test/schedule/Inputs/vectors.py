@@ -1,0 +1,73 @@
+"""vectors.py MESH ROWS COLUMNS: kernels that are rearranged to vectorise, against JAX."""
+import sys
+
+import jax.numpy as jnp
+import numpy as np
+from jax import lax
+
+from jax_cases import Case, check
+
+mesh, rows, split = sys.argv[1], sys.argv[2], ", ".join(sys.argv[2:4])
+rng = np.random.default_rng(0)
+
+
+def small(*shape):
+    return rng.integers(-3, 4, shape).astype("f4")
+
+
+def tied(*shape):
+    """Every extreme occurs often, and some rows have several NaNs or only infinities."""
+    x = small(*shape)
+    x[::3][rng.random(x[::3].shape) < 0.1] = np.nan
+    x[1] = -np.inf
+    return x
+
+
+def last_largest(x):
+    """Its initial value ties with the largest cells, and has a position beyond theirs."""
+    def later(kept, new):
+        takes = new[0] >= kept[0]
+        return jnp.where(takes, new[0], kept[0]), jnp.where(takes, new[1], kept[1])
+    return lax.reduce((x, lax.broadcasted_iota("i4", x.shape, 1)), (np.float32(3), np.int32(999)),
+                      later, (1,))[1]
+
+
+def corners(u):
+    padded = jnp.pad(jnp.roll(u, 2, 0), ((0, 0), (1, 0)))[:, :-1]
+    return padded + sum((i + 2 * j) * jnp.roll(u, (i, j), (0, 1)) for i in (-1, 2) for j in (1, -3))
+
+
+def layers(a, b):
+    stack = jnp.stack([a, b, a + b], -1).transpose(2, 0, 1)
+    return stack[2] * stack[0] - stack[1]
+
+
+def windows(x):
+    return [lax.reduce_window(x, start, op, size, (1, 1), "SAME") for start, op, size in
+            [(np.float32(0), lax.add, (3, 5)), (np.float32(0), lax.add, (2, 40)),
+             (-np.inf, lax.max, (3, 3))]]
+
+
+def stream(x, w):
+    return x.T @ jnp.clip(x @ w, -1, 1), x - x.max(1, keepdims=True)
+
+
+def places(bound, *shape):
+    return rng.integers(-bound, bound, shape, "i4")
+
+
+field = (23, 301)
+CASES = [Case(f"argmax of {shape}", lambda x: (x.argmax(1), x.argmin(1)), [tied(*shape)], [split],
+              [rows] * 2) for shape in [(200, 5), (7, 37), (7, 64), (7, 1031)]]
+CASES += [
+    Case("argmax of all", jnp.argmax, [small(9, 700)], [split], [""]),
+    Case("last wins", last_largest, [small(7, 90)], [rows], [rows]),
+    Case("corners", corners, [small(*field) + 5], [split], [split]),
+    Case("layers", layers, [small(*field) + 5, small(*field)], [split] * 2, [split]),
+    Case("lookups", lambda x, i, j: x[i, j], [small(9, 11), places(9, *field), places(11, *field)],
+         ["", split, split], [split]),
+    Case("windows", windows, [small(*field) + 5], [split], [split] * 3),
+    Case("a stream", stream, [small(40001, 100), small(100)], [rows, ""], ["", rows]),
+]
+check(CASES, mesh)
+print("all agree")
