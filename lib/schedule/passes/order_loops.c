@@ -149,7 +149,11 @@ static void order_reduction(const choice *state, rd_loop_order *order, rd_freedo
     put_terms_inside(order);
     return;
   }
-  if (is_window || (width >= 2 * LANES && picks && length <= SHORT_LOOP)) {
+  bool is_short = picks ? length <= SHORT_LOOP
+                        : width > 0 && length < 2 * LANES &&
+                              price(state, innermost(order->kept)) == 0 &&
+                              price(state, innermost(order->reduced)) == 0;
+  if (is_window || (width >= 2 * LANES && is_short)) {
     put_cells_in_lanes(order, picks ? LANES : MOST_CELLS_IN_LANES);
     return;
   }

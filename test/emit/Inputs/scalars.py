@@ -266,6 +266,7 @@ def extreme_complex_ops(real, dtype):
     x = a.astype(np.clongdouble)
     add_all(f"extreme_{real}", [(element, a)],
             [(f"complex.exp %a : {element}", element, np.exp(x).astype(dtype)),
+             (f"complex.sqrt %a : {element}", element, np.sqrt(x).astype(dtype)),
              (f"complex.abs %a : {element}", real,
               np.hypot(x.real, x.imag).astype(parts[0].dtype))],
             near_or_equal)

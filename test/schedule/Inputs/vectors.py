@@ -48,6 +48,12 @@ def windows(x):
              (-np.inf, lax.max, (3, 3))]]
 
 
+def transposed(x, k):
+    """The phases of the rows have three different sets of taps."""
+    return lax.conv_general_dilated(x[None], k, (1, 1), ((2, 3), (2, 1)), lhs_dilation=(4, 2),
+                                    dimension_numbers=("NHWC", "HWIO", "NHWC"))[0] + 0.5
+
+
 def stream(x, w):
     return x.T @ jnp.clip(x @ w, -1, 1), x - x.max(1, keepdims=True)
 
@@ -67,6 +73,7 @@ CASES += [
     Case("lookups", lambda x, i, j: x[i, j], [small(9, 11), places(9, *field), places(11, *field)],
          ["", split, split], [split]),
     Case("windows", windows, [small(*field) + 5], [split], [split] * 3),
+    Case("transposed", transposed, [small(13, 9, 8), small(5, 3, 8, 16)], [split, ""], [split]),
     Case("a stream", stream, [small(40001, 100), small(100)], [rows, ""], ["", rows]),
 ]
 check(CASES, mesh)

@@ -1,31 +1,18 @@
 /* Convolutions, as one sum of products over a padded input. */
+#include "import/stablehlo/reductions/convolution.h"
+
 #include "import/stablehlo/base/attributes.h"
 #include "import/stablehlo/base/lists.h"
 #include "import/stablehlo/indexing/placed.h"
 #include "import/stablehlo/reductions/contraction.h"
-#include "import/stablehlo/reductions/window.h"
 #include "import/stablehlo/walk/ops.h"
 #include "support/checked.h"
-
-/* Places in the lists of rd_hlo_convolution_dims. */
-enum { BATCH = 0, FEATURE = 1, KERNEL_INPUT = 0, KERNEL_OUTPUT = 1, SPATIAL = 2 };
-
-typedef struct {
-  rd_hlo_value input, kernel;
-  rd_integers input_dims, kernel_dims, output_dims;
-  rd_hlo_window window;
-  int64_t groups;
-  int grouped_role; /* The input's dimension that holds the groups: BATCH or FEATURE. */
-  /* By role: how many outputs a window has, which is 1 unless the input was dilated, and which
-   * places of the padded kernel are the real one's. */
-  rd_integers phases, first_taps, tap_counts;
-} convolution;
 
 static rd_integers spatial(rd_integers dims) {
   return (rd_integers){dims.items + SPATIAL, dims.count - SPATIAL, 0};
 }
 
-static void read_groups(rd_hlo *hlo, convolution *conv) {
+static void read_groups(rd_hlo *hlo, rd_hlo_convolution *conv) {
   int64_t of_features = rd_hlo_integer(hlo, "feature_group_count", 1);
   int64_t of_batch = rd_hlo_integer(hlo, "batch_group_count", 1);
   if (hlo->failed)
@@ -42,10 +29,10 @@ static void read_groups(rd_hlo *hlo, convolution *conv) {
                  "has features or a batch that do not match its kernel and group counts");
 }
 
-static bool read_convolution(rd_hlo *hlo, rd_hlo_values operands, convolution *conv) {
+static bool read_convolution(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_convolution *conv) {
   const rd_integers *dims = rd_hlo_convolution_dims(hlo, "dimension_numbers");
-  *conv =
-      (convolution){operands.items[0], operands.items[1], dims[0], dims[1], .output_dims = dims[2]};
+  *conv = (rd_hlo_convolution){operands.items[0], operands.items[1], dims[0], dims[1],
+                               .output_dims = dims[2]};
   int rank = conv->input.shape.count;
   rd_hlo_require(hlo,
                  conv->kernel.shape.count == rank && dims[0].count == rank &&
@@ -67,7 +54,7 @@ static bool read_convolution(rd_hlo *hlo, rd_hlo_values operands, convolution *c
 }
 
 /* By role. */
-static rd_integers output_extents(rd_hlo *hlo, const convolution *conv) {
+static rd_integers output_extents(rd_hlo *hlo, const rd_hlo_convolution *conv) {
   rd_integers padded = rd_hlo_padded_shape(hlo, conv->input.shape, conv->window.padding);
   rd_integers extents =
       rd_list_pick(hlo->ir, rd_hlo_window_counts(hlo, &conv->window, padded), conv->input_dims);
@@ -75,29 +62,6 @@ static rd_integers output_extents(rd_hlo *hlo, const convolution *conv) {
     extents.items[BATCH] /= conv->groups;
   extents.items[FEATURE] = conv->kernel.shape.items[conv->kernel_dims.items[KERNEL_OUTPUT]];
   return extents;
-}
-
-/* Spares a transposed convolution the zeros between its input's cells: see rd_hlo_undilate. The
- * kernel is padded so that each phase has as many taps. */
-static void undilate(rd_hlo *hlo, convolution *conv, rd_integers extents) {
-  rd_ir *ir = hlo->ir;
-  rd_hlo_padding padding = rd_hlo_no_padding(ir, extents.count);
-  conv->phases = rd_list_filled(ir, extents.count, 1);
-  conv->tap_counts = rd_list_pick(ir, conv->kernel.shape, conv->kernel_dims);
-  for (int r = SPATIAL; r < extents.count; r++) {
-    int d = (int)conv->input_dims.items[r], k = (int)conv->kernel_dims.items[r];
-    int64_t phases = conv->window.padding.interior.items[d] + 1;
-    if (phases == 1 || conv->window.strides.items[d] > 1 || conv->window.dilations.items[d] > 1)
-      continue;
-    conv->phases.items[r] = phases;
-    padding.low.items[k] =
-        rd_hlo_undilate(&conv->window, d, conv->input.shape.items[d], extents.items[r]);
-    padding.high.items[k] =
-        conv->window.sizes.items[d] * phases - padding.low.items[k] - conv->tap_counts.items[r];
-  }
-  conv->first_taps = rd_list_pick(ir, padding.low, conv->kernel_dims);
-  conv->kernel =
-      rd_hlo_pad(hlo, conv->kernel, rd_hlo_number(hlo, conv->kernel.element, 0), padding);
 }
 
 /* The loop that a dimension follows. With groups or phases, it is cut in two and follows two. */
@@ -111,7 +75,7 @@ static loop_pair one_loop(int loop) {
 }
 
 /* Numbers the first loops, which follow the output. Gives them by role, and their extents. */
-static loop_pair *output_loops(rd_ir *ir, const convolution *conv, rd_integers extents,
+static loop_pair *output_loops(rd_ir *ir, const rd_hlo_convolution *conv, rd_integers extents,
                                rd_integers *shape) {
   loop_pair *loops = RD_NEW(ir->arena, loop_pair, extents.count);
   for (int d = 0; d < extents.count; d++) {
@@ -144,11 +108,11 @@ static rd_integers cut_dims(rd_hlo *hlo, rd_hlo_value *value, rd_integers dims,
 }
 
 /* The last loops are the kernel's places, and then the input's feature. */
-static int place_loop(const rd_hlo_nest *nest, const convolution *conv, int role) {
+static int place_loop(const rd_hlo_nest *nest, const rd_hlo_convolution *conv, int role) {
   return nest->loop_count - 1 - conv->input_dims.count + role;
 }
 
-static void read_input(rd_hlo_nest *nest, const convolution *conv, const loop_pair *output) {
+static void read_input(rd_hlo_nest *nest, const rd_hlo_convolution *conv, const loop_pair *output) {
   rd_hlo *hlo = nest->hlo;
   int rank = conv->input_dims.count;
   loop_pair *pairs = RD_NEW(hlo->ir->arena, loop_pair, rank);
@@ -173,7 +137,8 @@ static void read_input(rd_hlo_nest *nest, const convolution *conv, const loop_pa
                  rd_list_find(loops, output[r].major), output[r].major, place_loop(nest, conv, r));
 }
 
-static void read_kernel(rd_hlo_nest *nest, const convolution *conv, const loop_pair *output) {
+static void read_kernel(rd_hlo_nest *nest, const rd_hlo_convolution *conv,
+                        const loop_pair *output) {
   rd_hlo *hlo = nest->hlo;
   int rank = conv->kernel_dims.count;
   loop_pair *pairs = RD_NEW(hlo->ir->arena, loop_pair, rank);
@@ -190,25 +155,7 @@ static void read_kernel(rd_hlo_nest *nest, const convolution *conv, const loop_p
   rd_hlo_read(nest, rd_hlo_reverse(hlo, kernel, phase_dims), loops);
 }
 
-/* The kernel's padding must not meet the input: zero times infinity is not zero. */
-static rd_hlo_scalar skip_padded_taps(const rd_hlo_nest *nest, const convolution *conv,
-                                      const loop_pair *output, rd_hlo_scalar cell) {
-  rd_hlo *hlo = nest->hlo;
-  for (int r = SPATIAL; r < conv->phases.count; r++) {
-    if (conv->kernel.shape.items[conv->kernel_dims.items[r]] == conv->tap_counts.items[r])
-      continue;
-    rd_hlo_scalar terms[6] = {cell};
-    terms[1] = rd_hlo_iteration(hlo, place_loop(nest, conv, r));
-    terms[2] = rd_hlo_i64(hlo, conv->phases.items[r]);
-    terms[3] = rd_hlo_iteration(hlo, output[r].minor);
-    terms[4] = rd_hlo_i64(hlo, conv->phases.items[r] - 1 - conv->first_taps.items[r]);
-    terms[5] = rd_hlo_i64(hlo, conv->tap_counts.items[r]);
-    cell = rd_hlo_evaluate(hlo, "cmp.ult(b * c - d + e, f) ? a : 0", terms, (int)RD_COUNT(terms));
-  }
-  return cell;
-}
-
-static rd_hlo_value convolve(rd_hlo *hlo, const convolution *conv, rd_integers extents,
+rd_hlo_value rd_hlo_convolve(rd_hlo *hlo, const rd_hlo_convolution *conv, rd_integers extents,
                              MlirType element) {
   rd_ir *ir = hlo->ir;
   rd_integers shape = {0};
@@ -219,7 +166,6 @@ static rd_hlo_value convolve(rd_hlo *hlo, const convolution *conv, rd_integers e
   read_input(&nest, conv, output);
   read_kernel(&nest, conv, output);
   rd_hlo_scalar *cells = rd_hlo_enter_products(&nest, shape, element);
-  cells[0] = skip_padded_taps(&nest, conv, output, cells[0]);
   rd_integers roles = rd_list_places(ir, extents.count, conv->output_dims);
   return rd_hlo_join_phases(hlo, rd_hlo_leave_products(&nest, cells, element),
                             rd_list_pick(ir, extents, roles),
@@ -227,7 +173,8 @@ static rd_hlo_value convolve(rd_hlo *hlo, const convolution *conv, rd_integers e
 }
 
 /* A dynamic_conv has its padding as an operand. The input is padded to what the result reads. */
-static void pad_input(rd_hlo *hlo, convolution *conv, rd_hlo_value padding, rd_integers result) {
+static void pad_input(rd_hlo *hlo, rd_hlo_convolution *conv, rd_hlo_value padding,
+                      rd_integers result) {
   int rank = conv->input.shape.count;
   const rd_hlo_scalar *edges = rd_hlo_list_of(hlo, padding, RD_INTEGERS(rank - SPATIAL, 2));
   rd_hlo_scalar *low = RD_NEW(hlo->ir->arena, rd_hlo_scalar, rank);
@@ -254,7 +201,7 @@ static void pad_input(rd_hlo *hlo, convolution *conv, rd_hlo_value padding, rd_i
 
 void rd_hlo_lower_convolution(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value *results) {
   rd_hlo_widen_factors(hlo, operands);
-  convolution conv;
+  rd_hlo_convolution conv;
   if (!read_convolution(hlo, operands, &conv) || rd_hlo_sums_nothing(hlo, operands, results))
     return;
   if (operands.count > 2)
@@ -266,7 +213,5 @@ void rd_hlo_lower_convolution(rd_hlo *hlo, rd_hlo_values operands, rd_hlo_value 
           rd_list_equal(extents, rd_list_pick(hlo->ir, results->shape, conv.output_dims)),
       "has a result that does not match its operands and its window");
   if (!hlo->failed)
-    undilate(hlo, &conv, extents);
-  if (!hlo->failed)
-    *results = convolve(hlo, &conv, extents, results->element);
+    *results = rd_hlo_convolve_in_phases(hlo, conv, extents, results->element);
 }
