@@ -16,3 +16,19 @@ func.func @softmax(%x: tensor<8x64xf32> {redist.layout = "[8{m}, 64] mesh(m=2)"}
   %y = math.sqrt %e : tensor<8x64xf32>
   return %y, %sum : tensor<8x64xf32>, tensor<8xf32>
 }
+
+// Both results come from one pass over the three arguments.
+// CHECK-LABEL: @momentum
+// CHECK: redist.fused
+// CHECK: arith.addf
+// CHECK: redist.fused
+// CHECK: arith.subf
+// CHECK: %[[BOTH:.*]]:2 = linalg.generic
+// CHECK: return %[[BOTH]]#1, %[[BOTH]]#0
+func.func @momentum(%p: tensor<65536xf32> {redist.layout = "[65536{m}] mesh(m=2)"},
+                    %m: tensor<65536xf32>, %g: tensor<65536xf32>)
+    -> (tensor<65536xf32>, tensor<65536xf32>) {
+  %moved = arith.addf %m, %g : tensor<65536xf32>
+  %next = arith.subf %p, %moved : tensor<65536xf32>
+  return %next, %moved : tensor<65536xf32>, tensor<65536xf32>
+}

@@ -7,11 +7,13 @@
  *   %s = sum %e
  *   %y = %e / %s
  *
- * A reduction of a few terms, such as a distance in space, is fused as a map is.
+ * A reduction of a few terms, such as a distance in space, is fused as a map is. Then maps that
+ * could share a pass over memory are joined: see join_maps.c.
  */
 #include "schedule/form/inserts.h"
 #include "schedule/form/loads.h"
 #include "schedule/form/ops.h"
+#include "schedule/passes/join_maps.h"
 #include "schedule/passes/passes.h"
 #include "support/checked.h"
 
@@ -299,6 +301,7 @@ static void visit_op(analysis *state, MlirOperation op) {
 }
 
 void rd_fuse(rd_ir *ir, MlirOperation function, const rd_effort *effort) {
-  (void)effort;
   visit_op(&(analysis){ir, {.arena = ir->arena}}, function);
+  if (effort->favours_speed && rd_join_maps(ir, function))
+    visit_op(&(analysis){ir, {.arena = ir->arena}}, function);
 }
