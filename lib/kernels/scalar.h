@@ -208,18 +208,18 @@ RT_DEFINE_CHOICE(f64, double, uint64_t)
 /* Floats to integers of `bits` bits, held in `width`: saturating, with 0 for NaN. */
 #define RT_DEFINE_TRUNCATIONS(name, type, width)                                                   \
   RT_SCALAR int##width##_t rt_fptosi##width##_##name(type a, int bits) {                           \
-    uint##width##_t most = UINT##width##_MAX >> (width - bits) >> 1;                               \
+    uint##width##_t most = UINT##width##_MAX >> ((width) - bits) >> 1;                             \
     type bound = (type)(most + 1);                                                                 \
-    if (width == 64 && a < bound && a > -bound) /* Few vectors could convert it. */                \
+    if ((width) == 64 && a < bound && a > -bound) /* Few vectors could convert it. */              \
       return (int##width##_t)a;                                                                    \
     type inside = rt_choose_##name(rt_if_##name(a < bound), -bound > a ? -bound : a, 0);           \
     return (int##width##_t)inside | (int##width##_t)(most & (0 - (uint##width##_t)(a >= bound)));  \
   }                                                                                                \
   RT_SCALAR uint##width##_t rt_fptoui##width##_##name(type a, int bits) {                          \
-    uint##width##_t most = UINT##width##_MAX >> (width - bits);                                    \
-    type bound = 2 * (type)(most / 2 + 1);                                                         \
+    uint##width##_t most = UINT##width##_MAX >> ((width) - bits);                                  \
+    type bound = 2 * (type)((most >> 1) + 1);                                                      \
     type inside = rt_choose_##name(rt_if_##name(a < bound), 0 > a ? 0 : a, 0);                     \
-    return (bits < width ? (uint##width##_t)(int##width##_t)inside : (uint##width##_t)inside) |    \
+    return (bits < (width) ? (uint##width##_t)(int##width##_t)inside : (uint##width##_t)inside) |  \
            (most & (0 - (uint##width##_t)(a >= bound)));                                           \
   }
 RT_DEFINE_TRUNCATIONS(f32, float, 32)

@@ -82,8 +82,7 @@ static void fail_each_allocation(const trial *trial, int victim) {
 void failed_allocations(void) {
   static const char *const lines[] = {
       transposition,
-      "exchange | {a: i8, b: f64} | [?0{x} cyclic(2)] mesh(x=2, y=?) | [?0{x,y} halo(1)] | "
-      "sizes=40",
+      "exchange | {a:i8, b:f64} | [?0{x} cyclic(2)] mesh(x=2, y=?) | [?0{x,y} halo(1)] | sizes=40",
       "exchange | i8 | [8{x}] mesh(x=2) devices(3,1) | [8] mesh(x=4)",
       "scatter | i8 | [8, 8] mesh() devices(1) | [8, 8{x}] mesh(x=4)",
       "slice | i8 | [8, 8] mesh(x=4) | [8, 8{x}] | order=1,0",

@@ -124,7 +124,9 @@ static int rt_make_relays(rt_context *context) {
     int64_t bytes = 0;
     for (const rt_task *task = context->tasks; task; task = task->next)
       bytes = task->channel == channel ? rd_max(bytes, task->relay_bytes) : bytes;
-    if (bytes > 0 && !(engine->network.channels[channel].relay = rt_allocate(context, bytes, 1)))
+    void **relay = &engine->network.channels[channel].relay;
+    *relay = bytes > 0 ? rt_allocate(context, bytes, 1) : NULL;
+    if (bytes > 0 && !*relay)
       return RT_ERROR_NO_MEMORY;
     engine->staging_budget -= bytes;
   }

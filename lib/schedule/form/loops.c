@@ -99,8 +99,9 @@ bool rd_is_short_sum(MlirOperation op, const rd_generic *generic, const rd_loop_
   int64_t terms = 1;
   for (int i = 0; i < order->reduced.count; i++) {
     int64_t size = rd_loop_size(generic, (int)order->reduced.items[i]);
-    if (size < 0 || size > FEW_TERMS || (terms *= size) > FEW_TERMS)
+    if (size < 0 || size > FEW_TERMS || terms * size > FEW_TERMS)
       return false;
+    terms *= size;
   }
   return order->kept.count > 0 && generic->output_count == 1 &&
          rd_op_is(rd_combiner_of(op, generic, 0), "arith.addf");

@@ -134,6 +134,8 @@ rd_strip_plan rd_plan_strips(const rd_strip_group *group, const rd_effort *effor
   survey found = {.group = group, .least_rows = 1, .readers = {.arena = group->cuts.arena}};
   for (int m = 0; m < group->members.count; m++)
     note_member(&found, group->members.items[m]->op, false);
+  if (found.kept == 0) /* The chain ends in a loop whose results nothing needs. */
+    return (rd_strip_plan){0};
   bool spares =
       rd_bytes_in_strip(group->schedule, group->seed) > RD_STRIPS_OF_A_SEED * effort->strip_bytes &&
       found.spared >= effort->strip_gain * found.kept &&
