@@ -118,6 +118,14 @@ RT_SCALAR int64_t rt_affine_mod(int64_t a, int64_t b) {
 #define RT_NARROW(offset) (offset)
 #endif
 
+/* The number, of which GCC then knows nothing. */
+RT_SCALAR int64_t rt_unseen(int64_t number) {
+#ifndef __clang__
+  __asm__("" : "+r"(number));
+#endif
+  return number;
+}
+
 /* Shifts come in two widths, so that narrow ones vectorise well. */
 #define RT_DEFINE_SHIFTS(width)                                                                    \
   RT_SCALAR uint##width##_t rt_shli##width(uint##width##_t a, uint##width##_t b) {                 \

@@ -9,6 +9,17 @@ func.func @sum_rows(%x: tensor<64x1024xf32> {redist.layout = "[64{m}, 1024] mesh
   return %y : tensor<64xf32>
 }
 
+// CHECK-LABEL: @short_rows
+// CHECK: "reduction"{{.*}}redist.lanes = 32 : i64, redist.loops = array<i64: 1, 0>
+// CHECK: "parallel"]{{.*}}redist.lanes = 32 : i64, redist.loops = array<i64: 1, 0>
+func.func @short_rows(%x: tensor<512x10xf32> {redist.layout = "[512{m}, 10] mesh(m=2)"},
+                      %start: tensor<512xf32>) -> (tensor<512xf32>, tensor<512x10xf32>) {
+  %y = linalg.reduce {arith.maximumf} ins(%x : tensor<512x10xf32>) outs(%start : tensor<512xf32>)
+      dimensions = [1]
+  %e = math.exp %x : tensor<512x10xf32>
+  return %y, %e : tensor<512xf32>, tensor<512x10xf32>
+}
+
 // CHECK-LABEL: @transpose
 // CHECK: linalg.generic {{.*}}redist.across
 func.func @transpose(%x: tensor<512x512xf32> {redist.layout = "[512{m}, 512] mesh(m=2)"})

@@ -1,6 +1,7 @@
 /* The extents of tiles and loops, and the offsets of cells, as C. */
 #include "emit/kernel/extents.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "emit/kernel/strips.h"
@@ -21,19 +22,21 @@ const char *rd_tile_state(rd_scope *scope, int layout_index) {
   return rd_format(scope->module->arena, "tiles[%d]", layout_index);
 }
 
+static const char *in_prologue(rd_kernel *kernel, const char *name, const char *value) {
+  if (!rd_map_get_bytes(&kernel->names, name, strlen(name))) {
+    rd_map_put_bytes(&kernel->names, name, strlen(name), name);
+    rd_line(&kernel->prologue, "const int64_t %s = %s;", name, value);
+  }
+  return name;
+}
+
 const char *rd_tile_number(rd_scope *scope, int layout_index, const char *kind, int dim) {
   redist_arena *arena = scope->module->arena;
   const char *member =
       rd_format(arena, "%s.%ss[%d]", rd_tile_state(scope, layout_index), kind, dim);
-  rd_kernel *kernel = scope->kernel;
-  if (!kernel)
-    return member;
-  const char *name = rd_format(arena, "%s%d_%d", kind, layout_index, dim);
-  if (!rd_map_get_bytes(&kernel->names, name, strlen(name))) {
-    rd_map_put_bytes(&kernel->names, name, strlen(name), name);
-    rd_line(&kernel->prologue, "const int64_t %s = %s;", name, member);
-  }
-  return name;
+  return scope->kernel ? in_prologue(scope->kernel,
+                                     rd_format(arena, "%s%d_%d", kind, layout_index, dim), member)
+                       : member;
 }
 
 const char *rd_tile_extent(rd_scope *scope, const rd_tile *tile, int dim) {
@@ -60,6 +63,19 @@ const char *rd_tile_stride(rd_scope *scope, const rd_tile *tile, int dim) {
   if (known != 1 || factors.count == 0)
     RD_PUSH(arena, &factors, rd_integer_literal(arena, known));
   return rd_join(arena, factors, " * ");
+}
+
+/* GCC vectorises accesses that lie apart well only if it cannot see how far. */
+static const char *stride_for(rd_scope *scope, const rd_tile *tile, int dim, rd_index index) {
+  redist_arena *arena = scope->module->arena;
+  const char *stride = rd_tile_stride(scope, tile, dim);
+  int64_t known = 1;
+  for (int d = dim + 1; d < tile->shape.count; d++)
+    known = tile->shape.items[d] < 0 ? 0 : known * tile->shape.items[d];
+  if (!index.is_lane || known <= 1)
+    return stride;
+  return in_prologue(scope->kernel, rd_format(arena, "stride%" PRId64, known),
+                     rd_format(arena, "rt_unseen(%s)", stride));
 }
 
 /* Whether an int32_t can hold any offset, on any rank. */
@@ -93,7 +109,7 @@ static rd_strings offset_terms(rd_scope *scope, const rd_tile *tile, const rd_in
       RD_PUSH(arena, list,
               d + 1 == tile->shape.count
                   ? index
-                  : rd_format(arena, "%s * %s", index, rd_tile_stride(scope, tile, d)));
+                  : rd_format(arena, "%s * %s", index, stride_for(scope, tile, d, subscripts[d])));
   }
   if (looked_up.count > 0) {
     rd_require(scope->module, "kernels/scalar.h");

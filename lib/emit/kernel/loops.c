@@ -1,9 +1,10 @@
 /* The loop nests of a linalg.generic, in the order that its schedule gives. */
 #include "emit/kernel/loops.h"
 
+#include "emit/kernel/lanes.h"
 #include "emit/kernel/reductions.h"
 
-enum { BLOCK = 32 };
+enum { BLOCK = 32, LEAST_VECTOR_BYTES = 16, MOST_SHUFFLED = 4, MOST_UNROLLED = 16 };
 
 /* Two loops in square blocks, so that both a tile and its transpose stay in the cache. */
 static int open_blocked_loops(const rd_nest *nest) {
@@ -26,14 +27,44 @@ static int open_blocked_loops(const rd_nest *nest) {
   return loops.count + 2;
 }
 
+/* GCC unrolls a short row and then vectorises across rows, which pays only for the shortest. */
+static int unrolling_of_row(const rd_nest *nest) {
+  int64_t row =
+      nest->order.all.count > 1 ? rd_loop_size(&nest->kernel->generic, rd_innermost(nest)) : 0;
+  bool is_heavy = nest->kernel->large_linkage != NULL;
+  if (row > 1 && row <= MOST_SHUFFLED && is_heavy)
+    return MOST_SHUFFLED;
+  for (int k = 0; k < nest->cells.count; k++)
+    if (row * nest->cells.items[k].tile->element->size < LEAST_VECTOR_BYTES)
+      return 0;
+  return row >= MOST_SHUFFLED && row <= MOST_UNROLLED;
+}
+
+static int open_plain_loops(const rd_nest *nest) {
+  rd_integers loops = nest->order.all;
+  int unrolling = unrolling_of_row(nest), outer = loops.count - (unrolling > 0);
+  rd_open_loops(nest, loops.items, outer);
+  if (unrolling > 0)
+    rd_line(nest->code, "#pragma GCC unroll %d", unrolling);
+  rd_open_loops(nest, loops.items + outer, loops.count - outer);
+  return loops.count;
+}
+
+static void map_cells(const rd_nest *nest, const char *count) {
+  rd_open_lanes(nest, "first", count);
+  rd_line(nest->code, "(void)%s;", nest->loops[rd_innermost(nest)].variable);
+  rd_code_append(nest->code, &nest->trip);
+  rd_close(nest->code);
+}
+
 static void write_map(rd_nest *nest) {
   rd_write_stores(nest);
+  if (nest->order.cells_in_lanes) {
+    rd_write_cells_in_lanes(nest, map_cells);
+    return;
+  }
   nest->independent = rd_kernel_may_alias(nest->kernel);
-  int opened = nest->order.all.count;
-  if (nest->order.across >= 0)
-    opened = open_blocked_loops(nest);
-  else
-    rd_open_loops(nest, nest->order.all.items, opened);
+  int opened = nest->order.across >= 0 ? open_blocked_loops(nest) : open_plain_loops(nest);
   rd_code_append(nest->code, &nest->trip);
   rd_close_loops(nest, opened);
 }

@@ -35,9 +35,15 @@ rd_nest rd_start_nest(rd_scope *run, MlirOperation op) {
   const rd_index *names = rd_loop_names(arena, generic->loop_count);
   for (int i = 0; i < nest.order.all.count; i++)
     loops[nest.order.all.items[i]] = names[nest.order.all.items[i]];
+  if (nest.order.cells_in_lanes)
+    loops[rd_innermost(&nest)].is_lane = true;
   for (int k = 0; k < generic->output_count; k++)
     add_cell(&nest, k, loops);
   return nest;
+}
+
+int rd_innermost(const rd_nest *nest) {
+  return (int)nest->order.all.items[nest->order.all.count - 1];
 }
 
 const char *rd_nest_extent(const rd_nest *nest, int64_t loop) {
@@ -89,7 +95,10 @@ void rd_write_stores(rd_nest *nest) {
   rd_scope trip = trip_scope(nest);
   const char **values = rd_kernel_body(&trip, nest->loops, NULL);
   for (int k = 0; k < nest->cells.count; k++)
-    rd_store_cell(nest, &nest->trip, &nest->cells.items[k], values[k]);
+    if (nest->order.cells_in_lanes)
+      rd_line(&nest->trip, "%s[lane] = %s;", nest->cells.items[k].lanes, values[k]);
+    else
+      rd_store_cell(nest, &nest->trip, &nest->cells.items[k], values[k]);
 }
 
 void rd_write_accumulation(rd_nest *nest) {

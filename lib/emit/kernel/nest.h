@@ -26,13 +26,14 @@ typedef struct {
 } rd_nest;
 
 rd_nest rd_start_nest(rd_scope *run, MlirOperation op);
+int rd_innermost(const rd_nest *nest);
 const char *rd_nest_extent(const rd_nest *nest, int64_t loop);
 void rd_open_loops(const rd_nest *nest, const int64_t *loops, int count);
 void rd_close_loops(const rd_nest *nest, int count);
 void rd_store_cell(const rd_nest *nest, rd_code *code, const rd_nest_cell *cell, const char *value);
 
-/* Each fills in `trip`. The first makes all its cells and then stores them, and the second takes
- * each cell's total to its next value. */
+/* Each fills in `trip`. The first makes all its cells and then stores them or puts them in their
+ * lanes, and the second takes each cell's total to its next value. */
 void rd_write_stores(rd_nest *nest);
 void rd_write_accumulation(rd_nest *nest);
 /* All the loops around the second, with the totals in the outputs. */

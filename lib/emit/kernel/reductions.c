@@ -1,9 +1,9 @@
-/* The loop nest of a reduction. Lanes are totals that run side by side, which C compilers turn into
- * vectors: they may not reorder floating-point arithmetic themselves. */
+/* The loop nest of a reduction, whose lanes each keep a total. */
 #include "emit/kernel/reductions.h"
 
 #include <math.h>
 
+#include "emit/kernel/lanes.h"
 #include "emit/text/types.h"
 
 static const char *first_value(const rd_nest *nest, rd_scope *scope, const rd_nest_cell *cell) {
@@ -34,31 +34,9 @@ static void merge(const rd_nest *nest, const rd_nest_cell *cell, const char *int
   rd_line(nest->code, "%s = %s;", into, rd_scalar(&scope, rd_result(combiner, 0)));
 }
 
-static int innermost(const rd_nest *nest) {
-  return (int)nest->order.all.items[nest->order.all.count - 1];
-}
-
-/* Whether the lanes may not divide the innermost loop. */
-static bool has_rest(const rd_nest *nest) {
-  const rd_kernel *kernel = nest->kernel;
-  const rd_strips *strips =
-      rd_strips_along(kernel->function->schedule, kernel->op, innermost(nest));
-  int64_t size = strips ? strips->rows : rd_loop_size(&kernel->generic, innermost(nest));
-  return size < 0 || size % nest->order.lanes != 0;
-}
-
-static void open_lanes(const rd_nest *nest, const char *first, const char *count) {
-  /* GCC would unroll so few, and then fail to vectorise the choices of a fold. */
-  if (nest->cells.count > 1 && nest->order.lanes < 32)
-    rd_line(nest->code, "#pragma GCC unroll 1");
-  rd_open_loop(nest->code, "lane", count);
-  rd_line(nest->code, "const int64_t %s = %s + lane;", nest->loops[innermost(nest)].variable,
-          first);
-}
-
 static void accumulate_lanes(const rd_nest *nest, const char *first, const char *count) {
   const rd_nest_cell *cells = nest->cells.items;
-  open_lanes(nest, first, count);
+  rd_open_lanes(nest, first, count);
   for (int i = 0; i < nest->cells.count; i++)
     rd_line(nest->code, "%s %s = %s[lane];", cells[i].type, cells[i].total, cells[i].lanes);
   rd_code_append(nest->code, &nest->trip);
@@ -82,10 +60,10 @@ static void reduce_in_lanes(const rd_nest *nest) {
   rd_code *code = nest->code;
   rd_integers reduced = nest->order.reduced;
   int lanes = nest->order.lanes;
-  const char *end = rd_nest_extent(nest, innermost(nest));
+  const char *end = rd_nest_extent(nest, rd_innermost(nest));
   const rd_nest_cell *cells = nest->cells.items;
+  rd_declare_lanes(nest);
   for (const rd_nest_cell *cell = cells; cell < cells + nest->cells.count; cell++) {
-    rd_line(code, "%s %s[%d];", cell->type, cell->lanes, lanes);
     rd_line(code, "for (int lane = 0; lane < %d; lane++)", lanes);
     rd_line(code, "  %s[lane] = %s;", cell->lanes, neutral_of(nest, cell));
   }
@@ -93,7 +71,7 @@ static void reduce_in_lanes(const rd_nest *nest) {
   rd_open(code, "for (int64_t first = 0; first + %d <= %s; first += %d)", lanes, end, lanes);
   accumulate_lanes(nest, "first", rd_integer_literal(arena, lanes));
   rd_close(code);
-  if (has_rest(nest))
+  if (rd_lanes_leave_a_rest(nest))
     accumulate_lanes(nest, rd_format(arena, "%s / %d * %d", end, lanes, lanes),
                      rd_format(arena, "%s %% %d", end, lanes));
   rd_close_loops(nest, reduced.count - 1);
@@ -113,7 +91,7 @@ static void fold_into(const rd_nest *nest, rd_scope *scope, int64_t number, cons
                       const char **totals, const char **places) {
   rd_index *loops =
       RD_COPY(nest->module->arena, rd_index, nest->loops, nest->kernel->generic.loop_count);
-  loops[innermost(nest)] = (rd_index){.offset = number};
+  loops[rd_innermost(nest)] = (rd_index){.offset = number};
   const char **values = rd_kernel_fold(scope, loops, terms, totals);
   for (int i = 0; i < nest->cells.count; i++)
     rd_line(nest->code, "%s = %s;", places[i], values[i]);
@@ -155,13 +133,12 @@ static void pick_in_lanes(const rd_nest *nest, int position) {
   redist_arena *arena = nest->module->arena;
   rd_code *code = nest->code;
   int lanes = nest->order.lanes, count = nest->cells.count;
-  const char *end = rd_nest_extent(nest, innermost(nest)),
+  const char *end = rd_nest_extent(nest, rd_innermost(nest)),
              *width = rd_integer_literal(arena, lanes);
   const rd_nest_cell *cells = nest->cells.items;
   rd_open(code, "if (%s >= %d)", end, lanes);
-  for (int i = 0; i < count; i++)
-    rd_line(code, "%s %s[%d];", cells[i].type, cells[i].lanes, lanes);
-  open_lanes(nest, "0", width);
+  rd_declare_lanes(nest);
+  rd_open_lanes(nest, "0", width);
   rd_scope scope = rd_inner_scope(&nest->kernel->scope);
   const char **terms = rd_kernel_terms(&scope, nest->loops);
   for (int i = 0; i < count; i++)
@@ -181,66 +158,36 @@ static void pick_in_lanes(const rd_nest *nest, int position) {
   }
   fold_into(nest, &scope, 0, terms, totals, places);
   rd_close(code);
-  if (!has_rest(nest))
+  if (!rd_lanes_leave_a_rest(nest))
     return;
-  const char *index = nest->loops[innermost(nest)].variable;
+  const char *index = nest->loops[rd_innermost(nest)].variable;
   rd_open(code, "for (int64_t %s = %s / %d * %d; %s < %s; %s++)", index, end, lanes, lanes, index,
           end, index);
   rd_code_append(code, &nest->trip);
   rd_close(code);
 }
 
-static void reduce_block_of_cells(const rd_nest *nest, const char *count) {
-  redist_arena *arena = nest->module->arena;
-  rd_code *code = nest->code;
-  const rd_loop_order *order = &nest->order;
+/* Each lane is the total of one cell, and takes its terms in order. */
+static void reduce_cells(const rd_nest *nest, const char *count) {
   const rd_nest_cell *cells = nest->cells.items;
-  for (int i = 0; i < nest->cells.count; i++)
-    rd_line(code, "%s %s[%d];", cells[i].type, cells[i].lanes, order->lanes);
-  open_lanes(nest, "first", count);
-  rd_line(code, "(void)%s;", nest->loops[innermost(nest)].variable);
+  rd_integers reduced = nest->order.reduced;
+  rd_open_lanes(nest, "first", count);
+  rd_line(nest->code, "(void)%s;", nest->loops[rd_innermost(nest)].variable);
   rd_scope scope = rd_inner_scope(&nest->kernel->scope);
   for (int i = 0; i < nest->cells.count; i++)
-    rd_line(code, "%s[lane] = %s;", cells[i].lanes, first_value(nest, &scope, &cells[i]));
-  rd_close(code);
-  rd_open_loops(nest, order->reduced.items, order->reduced.count);
+    rd_line(nest->code, "%s[lane] = %s;", cells[i].lanes, first_value(nest, &scope, &cells[i]));
+  rd_close(nest->code);
+  rd_open_loops(nest, reduced.items, reduced.count);
   accumulate_lanes(nest, "first", count);
-  rd_close_loops(nest, order->reduced.count);
-  open_lanes(nest, "first", count);
-  for (int i = 0; i < nest->cells.count; i++)
-    rd_store_cell(nest, code, &cells[i], rd_format(arena, "%s[lane]", cells[i].lanes));
-  rd_close(code);
-}
-
-/* Lanes along a loop of the output: each is the total of one cell, and takes its terms in order.
- * Only a fixed number of them stays in registers, so the rest has its own code. */
-static void reduce_cells_in_lanes(const rd_nest *nest) {
-  redist_arena *arena = nest->module->arena;
-  rd_code *code = nest->code;
-  int lanes = nest->order.lanes, outer = nest->order.kept.count - 1;
-  const char *end = rd_nest_extent(nest, innermost(nest));
-  int64_t size = rd_loop_size(&nest->kernel->generic, innermost(nest));
-  rd_open_loops(nest, nest->order.kept.items, outer);
-  if (size < 0 || size >= lanes) {
-    rd_open(code, "for (int64_t first = 0; first + %d <= %s; first += %d)", lanes, end, lanes);
-    reduce_block_of_cells(nest, rd_integer_literal(arena, lanes));
-    rd_close(code);
-  }
-  if (has_rest(nest)) {
-    rd_open(code, "if (%s %% %d > 0)", end, lanes);
-    rd_line(code, "const int64_t first = %s / %d * %d;", end, lanes, lanes);
-    reduce_block_of_cells(nest, rd_format(arena, "%s %% %d", end, lanes));
-    rd_close(code);
-  }
-  rd_close_loops(nest, outer);
+  rd_close_loops(nest, reduced.count);
 }
 
 void rd_write_reduction(rd_nest *nest) {
   const rd_loop_order *order = &nest->order;
   const rd_nest_cell *cells = nest->cells.items;
   rd_write_accumulation(nest);
-  if (order->interleaved && order->lanes > 0) {
-    reduce_cells_in_lanes(nest);
+  if (order->cells_in_lanes) {
+    rd_write_cells_in_lanes(nest, reduce_cells);
     return;
   }
   rd_open_loops(nest, order->kept.items, order->kept.count);

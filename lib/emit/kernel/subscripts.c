@@ -19,7 +19,7 @@ static rd_index linear_at(redist_arena *arena, const rd_subscript *subscript, in
                           const rd_index *loops) {
   rd_strings terms = {0};
   uint64_t offset = (uint64_t)subscript->offset;
-  bool scaled = false, is_data = false;
+  bool scaled = false, is_data = false, is_lane = false;
   for (int loop = 0; loop < loop_count; loop++) {
     int64_t stride = subscript->strides[loop];
     offset += (uint64_t)stride * (uint64_t)loops[loop].offset;
@@ -27,6 +27,7 @@ static rd_index linear_at(redist_arena *arena, const rd_subscript *subscript, in
       continue;
     scaled = scaled || stride != 1;
     is_data = is_data || loops[loop].is_data;
+    is_lane = is_lane || loops[loop].is_lane;
     RD_PUSH(arena, &terms,
             stride == 1 ? loops[loop].variable
                         : rd_format(arena, "%s * %s", loops[loop].variable,
@@ -34,7 +35,7 @@ static rd_index linear_at(redist_arena *arena, const rd_subscript *subscript, in
   }
   const char *sum = terms.count ? rd_join(arena, terms, " + ") : NULL;
   return (rd_index){scaled || terms.count > 1 ? rd_format(arena, "(%s)", sum) : sum,
-                    (int64_t)offset, is_data};
+                    (int64_t)offset, is_data, is_lane};
 }
 
 static const char *expression_at(redist_arena *arena, MlirAffineExpr expression,

@@ -9,6 +9,7 @@ typedef struct {
   const char *variable;
   int64_t offset;
   bool is_data; /* Whether it comes from a tile's cells. */
+  bool is_lane; /* Whether it differs between cells that are made side by side. */
 } rd_index;
 
 /* C that needs no parentheses. */

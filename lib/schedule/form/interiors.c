@@ -184,7 +184,7 @@ bool rd_find_interior(const rd_schedule *schedule, MlirOperation op, rd_values h
   rd_form form = rd_form_of(ir, op, &generic);
   if (is_cellwise(form, &generic)) {
     rd_loop_order order = rd_loop_order_of(ir, op, &generic);
-    if (order.across >= 0 || order.all.count == 0)
+    if (order.across >= 0 || order.lanes > 0 || order.all.count == 0)
       return false;
     RD_PUSH(ir->arena, &interior->loops, order.all.items[0]);
   } else if (form != RD_FORM_PRODUCT || !rd_has_attribute(op, RD_FROM_ZERO)) {

@@ -60,6 +60,7 @@ typedef struct {
   const rd_schedule *schedule;
   rd_map seen; /* By tile and cell. */
   rd_loads loads;
+  rd_ops bodies;
 } search;
 
 static void visit_body(search *state, MlirOperation op, const rd_generic *generic, rd_indices point,
@@ -100,6 +101,7 @@ static void visit_body(search *state, MlirOperation op, const rd_generic *generi
                        int operand_count) {
   rd_ir *ir = state->schedule->ir;
   const rd_use *uses = rd_uses_of(ir, op);
+  RD_PUSH(ir->arena, &state->bodies, op);
   for (int i = 0; i < operand_count; i++)
     if (uses[i] == RD_USE_CELLS)
       visit_cell(state, rd_operand(op, i), rd_cell_at(ir, generic, &generic->accesses[i], point));
@@ -108,14 +110,22 @@ static void visit_body(search *state, MlirOperation op, const rd_generic *generi
     visit_cell(state, rd_operand(lookups.items[i], 0), looked_up_cell(ir, lookups.items[i], point));
 }
 
-rd_loads rd_loads_of(const rd_schedule *schedule, MlirOperation op) {
+static search search_from(const rd_schedule *schedule, MlirOperation op) {
   rd_ir *ir = schedule->ir;
   search state = {.schedule = schedule, .seen = {.arena = ir->arena}};
   rd_generic generic = rd_generic_read(ir, op);
   bool is_map = rd_form_of(ir, op, &generic) == RD_FORM_MAP;
   visit_body(&state, op, &generic, rd_own_point(ir, &generic),
              generic.input_count + (is_map ? generic.output_count : 0));
-  return state.loads;
+  return state;
+}
+
+rd_loads rd_loads_of(const rd_schedule *schedule, MlirOperation op) {
+  return search_from(schedule, op).loads;
+}
+
+rd_ops rd_bodies_of(const rd_schedule *schedule, MlirOperation op) {
+  return search_from(schedule, op).bodies;
 }
 
 rd_loads rd_loads_of_map(const rd_schedule *schedule, MlirOperation op) {

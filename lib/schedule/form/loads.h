@@ -29,7 +29,9 @@ typedef RD_VECTOR(rd_load) rd_loads;
 
 /* What the body of a generic that is not fused loads at one point, each cell once. */
 rd_loads rd_loads_of(const rd_schedule *schedule, MlirOperation op);
-/* The same for any op, but empty unless it is such a generic of the form RD_FORM_MAP. */
+/* The generics whose bodies run there, each as often as it does. */
+rd_ops rd_bodies_of(const rd_schedule *schedule, MlirOperation op);
+/* The loads for any op, but empty unless it is such a generic of the form RD_FORM_MAP. */
 rd_loads rd_loads_of_map(const rd_schedule *schedule, MlirOperation op);
 /* Whether a map with these loads reads the buffer only at the offset where it writes that result,
  * which is of the same size: whether they may be one memory. */

@@ -91,6 +91,7 @@ rd_loop_order rd_loop_order_of(rd_ir *ir, MlirOperation op, const rd_generic *ge
     RD_PUSH(ir->arena, &order.all, loop);
     RD_PUSH(ir->arena, generic->reduces[loop] ? &order.reduced : &order.kept, loop);
     order.interleaved = order.interleaved || (!generic->reduces[loop] && order.reduced.count > 0);
+    order.cells_in_lanes = order.lanes > 0 && !generic->reduces[loop];
   }
   return order;
 }
@@ -149,12 +150,15 @@ bool rd_check_loop_order(rd_ir *ir, MlirOperation op, const rd_generic *generic)
   int64_t lanes = rd_integer_of(rd_attribute(op, RD_LANES), 0);
   if (has_lanes && (lanes < 2 || lanes > MOST_LANES || (lanes & (lanes - 1))))
     return rd_op_error(ir, op, RD_LANES " must be a power of two from 2 to %d", MOST_LANES);
-  if (has_lanes && !order.interleaved && rd_picked_position(op, generic) < 0 &&
+  if (has_lanes && has_across)
+    return rd_op_error(ir, op, RD_LANES " cannot be combined with " RD_ACROSS);
+  if (has_lanes && !order.cells_in_lanes && !order.interleaved &&
+      rd_picked_position(op, generic) < 0 &&
       (freedom != RD_ANY_ORDER_IN_LANES || order.reduced.count == 0))
     return rd_op_error(ir, op,
                        RD_LANES
-                       " needs an associative reduction of floats or a fold with " RD_POSITION
-                       " innermost, or a loop of the output inside one that reduces");
+                       " needs an associative reduction of floats, a fold with " RD_POSITION
+                       " or a loop of the output innermost");
   if (has_lanes && order.interleaved && generic->reduces[order.all.items[order.all.count - 1]])
     return rd_op_error(ir, op, RD_LANES " cannot run along a reduction that is interleaved");
   return true;

@@ -11,8 +11,9 @@ typedef struct {
   rd_integers reduced; /* The others. */
   /* Whether one of `kept` is inside one of `reduced`: the output then accumulates in memory. */
   bool interleaved;
-  int across; /* A loop of a map that goes in square blocks with the innermost, or -1. */
-  int lanes;  /* How many totals run side by side along the innermost loop; 0 for just one. */
+  int across;          /* A loop of a map that goes in square blocks with the innermost, or -1. */
+  int lanes;           /* How many trips of the innermost loop run side by side; 0 for just one. */
+  bool cells_in_lanes; /* Whether there are lanes, and that loop is one of `kept`. */
 } rd_loop_order;
 
 /* What the attributes say. Without them, the output's loops are in its order, around the others. */

@@ -15,6 +15,7 @@
 #include "schedule/form/ops.h"
 #include "schedule/passes/join_maps.h"
 #include "schedule/passes/passes.h"
+#include "schedule/passes/work.h"
 #include "support/checked.h"
 
 /* The most ops in one kernel, and the most that are repeated for each reader: of a producer that
@@ -118,30 +119,9 @@ static void read_operands(analysis *state, MlirOperation op, const rd_generic *g
     use_in_kernel(state, rd_operand(lookups.items[i], 0), run);
 }
 
-static bool is_free(MlirOperation op) {
-  static const char *const names[] = {"linalg.yield",     "linalg.index",
-                                      "arith.constant",   "complex.constant",
-                                      "arith.index_cast", "redist.global_index"};
-  for (size_t i = 0; i < RD_COUNT(names); i++)
-    if (rd_op_is(op, names[i]))
-      return true;
-  return false;
-}
-
-static bool is_complex_function(MlirOperation op) {
-  static const char *const plain[] = {"complex.create", "complex.re",      "complex.im",
-                                      "complex.add",    "complex.sub",     "complex.neg",
-                                      "complex.conj",   "complex.mul",     "complex.eq",
-                                      "complex.neq",    "complex.constant"};
-  for (size_t i = 0; i < RD_COUNT(plain); i++)
-    if (rd_op_is(op, plain[i]))
-      return false;
-  return rd_op_in_dialect(op, "complex");
-}
-
 static bool is_slow(MlirOperation op) {
   return rd_op_in_dialect(op, "math") || rd_op_in_dialect(op, "scf") ||
-         rd_op_in_dialect(op, "func") || is_complex_function(op) || rd_op_is(op, "arith.remf") ||
+         rd_op_in_dialect(op, "func") || rd_is_function(op) || rd_op_is(op, "arith.remf") ||
          rd_op_is(op, "tensor.extract");
 }
 
@@ -153,7 +133,7 @@ static work work_of(rd_ir *ir, MlirOperation op, const rd_generic *generic) {
   work found = {0};
   rd_ops body = rd_nested_ops(ir, op);
   for (int i = 0; i < body.count; i++)
-    found.ops += is_slow(body.items[i]) ? MAX_GENERATOR_OPS + 1 : !is_free(body.items[i]);
+    found.ops += is_slow(body.items[i]) ? MAX_GENERATOR_OPS + 1 : !rd_is_free(body.items[i]);
   if (!rd_is_single_map(ir, op))
     found.ops += MAX_GENERATOR_OPS + 1;
   for (int i = 0; i < mlirOperationGetNumOperands(op); i++) {

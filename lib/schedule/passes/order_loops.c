@@ -5,6 +5,8 @@
  *                        or in lanes if it is short
  *   y[i] += x[i, j]      loops = [i, j], in 32 lanes
  *   y[i] += x[i + j]     loops = [j, i], in lanes of 64 cells of y, unless j is short
+ *   y[i] max= x[i, j]    loops = [j, i] if j is short, in lanes of 32 cells of y
+ *   y[i, j] = exp x[i, j]  likewise, if the rows do not fill vectors
  *   y[i, j] = x[j, i]    loops = [i, j], in square blocks across i
  */
 #include "schedule/form/loads.h"
@@ -12,9 +14,17 @@
 #include "schedule/form/strips.h"
 #include "schedule/form/trees.h"
 #include "schedule/passes/passes.h"
+#include "schedule/passes/work.h"
 #include "schedule/verify.h"
 
-enum { SHORT_LOOP = 8, LANES = 32, FEW_LANES = 8, MOST_CELLS_IN_LANES = 64 };
+enum {
+  SHORT_LOOP = 8,
+  LANES = 32,
+  FEW_LANES = 8,
+  MOST_CELLS_IN_LANES = 64,
+  SHORT_ROW = 16,
+  LEAST_VECTOR = 4
+};
 
 typedef struct {
   const rd_schedule *schedule;
@@ -129,13 +139,68 @@ static void put_terms_inside(rd_loop_order *order) {
     order->all.items[order->kept.count + i] = order->reduced.items[i];
 }
 
-/* Lanes along the output's innermost loop, each of which takes all terms of one cell in order. */
-static void put_cells_in_lanes(rd_loop_order *order, int lanes) {
-  int outer = order->kept.count - 1;
-  for (int i = 0; i < order->all.count - 1; i++)
-    order->all.items[i] = i < outer ? order->kept.items[i] : order->reduced.items[i - outer];
-  order->all.items[order->all.count - 1] = innermost(order->kept);
+/* Lanes along a loop of the output, each of which takes all terms of one cell in order. */
+static void put_cells_in_lanes(rd_loop_order *order, int loop, int lanes) {
+  int count = 0;
+  for (int i = 0; i < order->kept.count; i++)
+    if (order->kept.items[i] != loop)
+      order->all.items[count++] = order->kept.items[i];
+  for (int i = 0; i < order->reduced.count; i++)
+    order->all.items[count++] = order->reduced.items[i];
+  order->all.items[count] = loop;
   order->lanes = lanes;
+}
+
+/* The innermost long loop of the output, if each of its trips makes only a few cells; or -1. */
+static int find_rows(const choice *state, rd_integers kept) {
+  int64_t cells = 1;
+  for (int i = kept.count - 1; i >= 0 && cells <= MOST_CELLS_IN_LANES; i--) {
+    int64_t length = trips(state, (int)kept.items[i]);
+    if (length >= LANES)
+      return (int)kept.items[i];
+    cells *= length;
+  }
+  return -1;
+}
+
+static bool is_ragged(int64_t row) {
+  return row < SHORT_ROW && row % LEAST_VECTOR != 0;
+}
+
+/* Whether the arithmetic outweighs loading and storing the cells one by one. */
+static bool is_heavy(const choice *state) {
+  enum { OPS_OF_A_FUNCTION = 32, OPS_OF_AN_ACCESS = 6 };
+  rd_ops bodies = rd_bodies_of(state->schedule, state->op);
+  int64_t ops = 0;
+  for (int i = 0; i < bodies.count; i++) {
+    rd_ops body = rd_nested_ops(state->schedule->ir, bodies.items[i]);
+    for (int k = 0; k < body.count; k++)
+      ops += rd_is_function(body.items[k]) ? OPS_OF_A_FUNCTION : !rd_is_free(body.items[k]);
+  }
+  return ops >= OPS_OF_AN_ACCESS * (int64_t)(state->loads.count + state->generic.output_count);
+}
+
+static void order_map(const choice *state, rd_loop_order *order) {
+  int rows = find_rows(state, order->kept);
+  int64_t row = rows >= 0 ? trips(state, innermost(order->kept)) : 0;
+  if (row > LEAST_VECTOR && is_ragged(row) && is_heavy(state))
+    put_cells_in_lanes(order, rows, LANES);
+  else
+    order->across = find_across(state, order->kept);
+}
+
+/* Whether neither the terms nor the output's innermost loop would fill vectors that follow memory.
+ * C compilers manage plain sums, and integers, by themselves. */
+static bool has_short_rows(const choice *state, const rd_loop_order *order, rd_freedom freedom) {
+  int64_t length = trips(state, innermost(order->reduced)), terms = 1;
+  for (int i = 0; i < order->reduced.count && terms < 2 * LANES; i++)
+    terms *= trips(state, (int)order->reduced.items[i]);
+  if (terms >= 2 * LANES || (price(state, innermost(order->kept)) == 0 &&
+                             !is_ragged(trips(state, innermost(order->kept)))))
+    return false;
+  if (rd_is_short_sum(state->op, &state->generic, order))
+    return length < SHORT_ROW && is_heavy(state);
+  return freedom != RD_ANY_ORDER || length < SHORT_ROW;
 }
 
 static void order_reduction(const choice *state, rd_loop_order *order, rd_freedom freedom) {
@@ -154,7 +219,12 @@ static void order_reduction(const choice *state, rd_loop_order *order, rd_freedo
                               price(state, innermost(order->kept)) == 0 &&
                               price(state, innermost(order->reduced)) == 0;
   if (is_window || (width >= 2 * LANES && is_short)) {
-    put_cells_in_lanes(order, picks ? LANES : MOST_CELLS_IN_LANES);
+    put_cells_in_lanes(order, innermost(order->kept), picks ? LANES : MOST_CELLS_IN_LANES);
+    return;
+  }
+  int rows = find_rows(state, order->kept);
+  if (rows >= 0 && has_short_rows(state, order, freedom)) {
+    put_cells_in_lanes(order, rows, LANES);
     return;
   }
   if (order->kept.count > 0 &&
@@ -184,7 +254,7 @@ static void order_loops(const rd_schedule *schedule, MlirOperation op) {
   if (order.reduced.count > 0)
     order_reduction(&state, &order, rd_freedom_of(op, &state.generic));
   else if (form == RD_FORM_MAP)
-    order.across = find_across(&state, order.kept);
+    order_map(&state, &order);
   MlirAttribute none = mlirAttributeGetNull();
   rd_set_attribute(op, RD_LOOPS, rd_integers_attribute(ir, order.all));
   rd_set_attribute(op, RD_ACROSS, order.across < 0 ? none : rd_i64_attribute(ir, order.across));

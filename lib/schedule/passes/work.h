@@ -1,4 +1,4 @@
-/* What is worth doing at the same time as something else. These are guesses, for speed only. */
+/* How much work an op is. These are guesses, for speed only. */
 #ifndef RD_SCHEDULE_WORK_H
 #define RD_SCHEDULE_WORK_H
 
@@ -9,5 +9,9 @@ bool rd_is_large_step(rd_ir *ir, MlirOperation op);
 /* Whether it may move along with a start or a wait, at little cost in memory. */
 bool rd_is_light(rd_ir *ir, MlirOperation op);
 bool rd_is_long(rd_ir *ir, MlirOperation op);
+
+/* For scalar ops: one that takes no instruction, and one that takes dozens. */
+bool rd_is_free(MlirOperation op);
+bool rd_is_function(MlirOperation op);
 
 #endif

@@ -58,13 +58,22 @@ def stream(x, w):
     return x.T @ jnp.clip(x @ w, -1, 1), x - x.max(1, keepdims=True)
 
 
+def short_rows(x, t):
+    shifted = x - x.max(-1, keepdims=True)
+    return (jnp.exp2(shifted), (x[:, :, None] + t).min(1), (x > 2).any(-1),
+            jnp.exp2(shifted[:, None] + t).sum(-1))
+
+
 def places(bound, *shape):
     return rng.integers(-bound, bound, shape, "i4")
 
 
 field = (23, 301)
 CASES = [Case(f"argmax of {shape}", lambda x: (x.argmax(1), x.argmin(1)), [tied(*shape)], [split],
-              [rows] * 2) for shape in [(200, 5), (7, 37), (7, 64), (7, 1031)]]
+              [rows] * 2) for shape in [(200, 5), (203, 11), (7, 37), (7, 64), (7, 1031)]]
+CASES += [Case(f"rows of {n}", short_rows, [small(203, n), small(n, n)], [rows, ""], [rows] * 4,
+               tolerance=1e-6)
+          for n in (3, 7)]
 CASES += [
     Case("argmax of all", jnp.argmax, [small(9, 700)], [split], [""]),
     Case("last wins", last_largest, [small(7, 90)], [rows], [rows]),
