@@ -65,6 +65,7 @@ def floats(program):
 def special_functions(program):
     for dtype, closest in ("f4", 1e-6), ("f8", 1e-15):
         x = np.array([0, 1e-9, -0.1, 0.5, 0.9, -0.997, 0.9999, 1 - closest], dtype)
+        x = np.append(x, (1 - np.geomspace(1e-5, closest, 12)).astype(dtype))
         inverse = each(lambda p: math.copysign(
             statistics.NormalDist().inv_cdf((1 - abs(float(p))) / 2), p) / math.sqrt(2), x)
         program.expect("chlo.erf_inv", [np.append(x, np.array([-1, 2], dtype))],
