@@ -8,7 +8,7 @@
 #include "runtime/routed/cells.h"
 #include "runtime/routed/room.h"
 
-enum { RT_FEW_ENTRIES = 20, RT_MOST_DIGIT_BITS = 11, RT_BUCKET_AIM = 512 };
+enum { RT_FEW_ENTRIES = 20, RT_SHORT_LINE = 40, RT_MOST_DIGIT_BITS = 11, RT_BUCKET_AIM = 512 };
 
 typedef struct {
   uint64_t least, most;
@@ -211,6 +211,28 @@ static void rt_sort_pile(const rt_sorter *sorter, rt_pile pile) {
     rt_sort_in_cache(sorter, pile.sets, pile.first, pile.count, pile.word);
 }
 
+/* A cell's place is the number of cells that go before it: many comparisons, but no branches. */
+static void rt_sort_by_counting(const rt_order *order, rt_sets sets, int64_t first, int64_t count) {
+  uint64_t keys[RT_SHORT_LINE];
+  int64_t list[RT_SHORT_LINE], places[RT_SHORT_LINE];
+  rt_make_keys(order, sets.from, first, count, 0, keys);
+  for (int64_t i = 0; i < count; i++) {
+    int64_t place = i;
+    for (int64_t earlier = 0; earlier < i; earlier++) {
+      bool passes = keys[i] < keys[earlier];
+      place -= passes;
+      places[earlier] += passes;
+    }
+    places[i] = place;
+  }
+  for (int64_t i = 0; i < count; i++)
+    list[places[i]] = i;
+  rt_arrange_sets(order, sets, first, list, count);
+}
+
 RT_API void rt_radix_sort(const rt_sorter *sorter, rt_sets sets, int64_t first, int64_t count) {
-  rt_sort_pile(sorter, (rt_pile){sets, first, count, 0});
+  if (count > 1 && count <= RT_SHORT_LINE && sorter->order.key_count == 1)
+    rt_sort_by_counting(&sorter->order, sets, first, count);
+  else
+    rt_sort_pile(sorter, (rt_pile){sets, first, count, 0});
 }
