@@ -182,6 +182,8 @@ const rd_pass rd_passes[] = {
     {"redist-fold-transposes", "Have steps store their tiles transposed", schedule_in_part, false,
      false},
     {"redist-embed-halos", "Make tiles inside their halos", schedule_in_part, false, false},
+    {"redist-turn-tiles", "Have loops keep many short rows as a few long ones", schedule_in_part,
+     false, false},
     {"redist-fuse", "Mark the tiles that their readers compute", schedule_in_part, false, false},
     {"redist-recompute", "Make again the tiles that would wait across the peak", schedule_in_part,
      false, false},

@@ -18,6 +18,7 @@ static const struct {
               {"redist-match-products", rd_match_products, RD_WITH_KERNELS},
               {"redist-fold-transposes", rd_fold_transposes, RD_WITH_KERNELS},
               {"redist-embed-halos", rd_embed_halos, RD_WITH_KERNELS},
+              {"redist-turn-tiles", rd_turn_tiles, RD_WITH_KERNELS},
               {"redist-fuse", rd_fuse, RD_WITH_KERNELS},
               {"redist-recompute", rd_recompute, RD_WITH_KERNELS},
               {"redist-make-strips", rd_make_strips, RD_WITH_KERNELS},

@@ -40,3 +40,18 @@ func.func @stream(%x: tensor<65536x128xf32> {redist.layout = "[65536{m}, 128] me
                      outs(%zero : tensor<128xf32>) -> tensor<128xf32>
   return %g : tensor<128xf32>
 }
+
+// CHECK-LABEL: @pieces
+// CHECK: scf.execute_region
+// CHECK: "redist.empty"{{.*}}redist.strip_loops
+// CHECK-COUNT-2: "redist.insert"{{.*}}redist.strip_loops
+func.func @pieces(%x: tensor<65536x32xf32> {redist.layout = "[65536{m}, 32] mesh(m=2)"},
+                  %w: tensor<64xf32>) -> tensor<65536xf32> {
+  %e = math.exp %x : tensor<65536x32xf32>
+  %both = tensor.concat dim(1) %x, %e
+      : (tensor<65536x32xf32>, tensor<65536x32xf32>) -> tensor<65536x64xf32>
+  %zero = arith.constant dense<0.0> : tensor<65536xf32>
+  %y = linalg.matvec ins(%both, %w : tensor<65536x64xf32>, tensor<64xf32>)
+                     outs(%zero : tensor<65536xf32>) -> tensor<65536xf32>
+  return %y : tensor<65536xf32>
+}

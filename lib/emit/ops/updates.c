@@ -64,7 +64,8 @@ static void insert_by_kernel(rd_scope *run, MlirOperation op) {
       to[d] = (rd_index){.variable = define_shift(&scope, op, d)};
   for (int d = 0; d < count; d++) {
     const char *index = from[d].variable, *shift = to[d].variable;
-    const char *end = rd_tile_extent(&scope, source, d);
+    const rd_strips *strips = rd_strips_along(run->function->schedule, op, d);
+    const char *end = strips ? rd_strip_rows(&scope, strips) : rd_tile_extent(&scope, source, d);
     if (source->shape.items[d] == 1) {
       from[d].variable = NULL;
       continue;
@@ -77,7 +78,7 @@ static void insert_by_kernel(rd_scope *run, MlirOperation op) {
     to[d].variable = shift ? rd_format(arena, "(%s + %s)", index, shift) : index;
     opened++;
   }
-  const char *value = rd_tile_element(&scope, source, from);
+  const char *value = rd_tile_element(&scope, source, rd_loops_in(&scope, op, count, from, source));
   rd_line(scope.code, "%s[%s] = %s;", rd_kernel_output(kernel, result),
           rd_tile_offset(&scope, result, to), rd_to_memory(module, result->element, value));
   while (opened-- > 0)

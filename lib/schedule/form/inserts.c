@@ -21,6 +21,25 @@ bool rd_has_fixed_shift(rd_ir *ir, MlirOperation op, int dim, int64_t *shift) {
          rd_constant_integer(rd_operand(op, 2 + dim), shift);
 }
 
+bool rd_insert_spans(rd_ir *ir, MlirOperation op, int dim) {
+  int64_t shift;
+  return rd_has_fixed_shift(ir, op, dim, &shift) && shift == 0 &&
+         layout_of(ir, op, 0)->dims[dim].extent == layout_of(ir, op, 1)->dims[dim].extent;
+}
+
+bool rd_inserts_a_piece(rd_ir *ir, MlirOperation op) {
+  enum { MOST_PIECES = 64 };
+  int pieces = 0;
+  for (int64_t shift; rd_op_is(op, "redist.insert"); op = rd_producer(rd_operand(op, 0))) {
+    for (int d = 0; d < layout_of(ir, op, 0)->dim_count; d++)
+      if (!rd_has_fixed_shift(ir, op, d, &shift))
+        return false;
+    if (++pieces > MOST_PIECES)
+      return false;
+  }
+  return pieces > 0 && (rd_op_is(op, "redist.empty") || rd_op_is(op, "linalg.generic"));
+}
+
 static bool is_interval(const redist_dim *dim) {
   return redist_dim_is_contiguous(dim) && !dim->halo_low && !dim->halo_high &&
          (!dim->window.stride || (dim->window.stride == 1 && dim->edge == REDIST_EDGE_CLIP));

@@ -9,5 +9,9 @@
 bool rd_inserts_by_kernel(rd_ir *ir, MlirOperation op);
 /* Whether on every rank, each cell of the source goes so far along the dimension. */
 bool rd_has_fixed_shift(rd_ir *ir, MlirOperation op, int dim, int64_t *shift);
+/* Whether the source has all the cells along the dimension, each in its own place. */
+bool rd_insert_spans(rd_ir *ir, MlirOperation op, int dim);
+/* Whether the op is one of a few inserts at fixed places of a new tile, as in a concatenation. */
+bool rd_inserts_a_piece(rd_ir *ir, MlirOperation op);
 
 #endif

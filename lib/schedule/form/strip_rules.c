@@ -2,6 +2,7 @@
 #include "schedule/form/strip_rules.h"
 
 #include "layout/compare.h"
+#include "schedule/form/inserts.h"
 #include "schedule/form/loops.h"
 #include "support/checked.h"
 
@@ -21,7 +22,8 @@ rd_strip_kind rd_strip_kind_of(rd_ir *ir, MlirOperation op) {
     rd_form form = rd_form_of(ir, op, &generic);
     return form == RD_FORM_TREE || form == RD_FORM_UPDATE ? RD_STRIP_NEVER : RD_STRIP_KERNEL;
   }
-  if (rd_op_is(op, "redist.index_update"))
+  if (rd_op_is(op, "redist.index_update") || rd_inserts_a_piece(ir, op) ||
+      (rd_op_is(op, "redist.empty") && rd_has_attribute(op, RD_STRIP_LOOPS)))
     return RD_STRIP_KERNEL;
   if (is_named(op, following))
     return RD_STRIP_FOLLOWS;
@@ -31,10 +33,27 @@ rd_strip_kind rd_strip_kind_of(rd_ir *ir, MlirOperation op) {
              : RD_STRIP_NEVER;
 }
 
+/* An insert runs over its source, and an empty tile over itself. The result is the one output. */
+static rd_generic loops_of_piece(rd_ir *ir, MlirOperation op) {
+  int count = (int)mlirOperationGetNumOperands(op);
+  int loop_count = (int)mlirShapedTypeGetRank(mlirValueGetType(rd_result(op, 0)));
+  bool inserts = rd_op_is(op, "redist.insert");
+  rd_integers loops = {0};
+  for (int d = 0; d < loop_count; d++)
+    RD_PUSH(ir->arena, &loops, !inserts || rd_insert_spans(ir, op, d) ? d : -1);
+  rd_access *accesses = RD_NEW(ir->arena, rd_access, count + 1);
+  for (int i = 0; i < count; i++)
+    accesses[i].value = rd_operand(op, i);
+  if (inserts) {
+    accesses[0] = rd_access_loops(ir, rd_operand(op, 0), loop_count, loops);
+    accesses[1] = rd_access_identity(ir, rd_operand(op, 1), loop_count);
+  }
+  accesses[count] = rd_access_loops(ir, rd_result(op, 0), loop_count, loops);
+  return (rd_generic){loop_count, RD_NEW(ir->arena, bool, loop_count), count, 1, accesses};
+}
+
 /* A scatter runs over its updates, and any cell of its target may change at any point. */
-rd_generic rd_loops_of_kernel(rd_ir *ir, MlirOperation op) {
-  if (rd_op_is(op, "linalg.generic"))
-    return rd_generic_read(ir, op);
+static rd_generic loops_of_scatter(rd_ir *ir, MlirOperation op) {
   int count = (int)mlirOperationGetNumOperands(op);
   int loop_count = (int)mlirShapedTypeGetRank(mlirValueGetType(rd_operand(op, 1)));
   rd_access *accesses = RD_NEW(ir->arena, rd_access, count);
@@ -47,6 +66,12 @@ rd_generic rd_loops_of_kernel(rd_ir *ir, MlirOperation op) {
   for (int loop = 0; loop < loop_count; loop++)
     reduces[loop] = true;
   return (rd_generic){loop_count, reduces, count, 0, accesses};
+}
+
+rd_generic rd_loops_of_kernel(rd_ir *ir, MlirOperation op) {
+  if (rd_op_is(op, "linalg.generic"))
+    return rd_generic_read(ir, op);
+  return rd_op_is(op, "redist.index_update") ? loops_of_scatter(ir, op) : loops_of_piece(ir, op);
 }
 
 int rd_dim_cut_by(const rd_access *access, int loop) {
@@ -72,7 +97,7 @@ bool rd_may_cut_loop(MlirOperation op, const rd_generic *loops, int loop,
       return false;
   }
   if (!loops->reduces[loop])
-    return true;
+    return loops->output_count == 0 || rd_result_dim_cut_by(loops, 0, loop) >= 0;
   for (int before = 0; in_order && before < loop; before++)
     if (loops->reduces[before] && rd_loop_size(loops, before) != 1)
       return false;

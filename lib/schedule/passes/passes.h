@@ -18,9 +18,9 @@ typedef struct {
 
 typedef void rd_schedule_pass(rd_ir *ir, MlirOperation function, const rd_effort *effort);
 
-rd_schedule_pass rd_simplify_tiles, rd_match_products, rd_fold_transposes, rd_embed_halos, rd_fuse,
-    rd_recompute, rd_make_strips, rd_order_ops, rd_order_loops, rd_prefetch, rd_overlap,
-    rd_assign_buffers, rd_assign_slots;
+rd_schedule_pass rd_simplify_tiles, rd_match_products, rd_fold_transposes, rd_embed_halos,
+    rd_turn_tiles, rd_fuse, rd_recompute, rd_make_strips, rd_order_ops, rd_order_loops, rd_prefetch,
+    rd_overlap, rd_assign_buffers, rd_assign_slots;
 
 /* Calls `rewrite` on each live op of that name, and then removes what has become dead. */
 void rd_rewrite_each(rd_ir *ir, MlirOperation function, const char *name,

@@ -64,6 +64,31 @@ def short_rows(x, t):
             jnp.exp2(shifted[:, None] + t).sum(-1))
 
 
+def particles(x, v, t):
+    """Short rows that a loop carries, with pieces along the short and the long dimension."""
+    def step(state, _):
+        x, v, t = state
+        v = (jnp.cross(x, v) + jnp.stack([x[:, 2], v[:, 0], t[:, 0, 1]], 1)) % 5
+        t = (t + x[:, :, None] * v[:, None]).at[:, :2, 1:].set(t[:, 1:, :2] + 1) % 3
+        x = (x + v - t.max(1)) % 7
+        return (x, v, t), (x, v.sum())
+    state, (path, sums) = lax.scan(step, (x, v, t), None, length=3)
+    return (*state, path, sums)
+
+
+def framed(u):
+    """The frame's two rows are short in both of their last dimensions."""
+    def step(_, u):
+        return jnp.concatenate([u[:, -2:] * u[:, :2] % 5, u[:, :-2] + 1], 1) * u % 7
+    return lax.fori_loop(0, 3, step, u)
+
+
+def features(x, w):
+    """Its pieces exist a strip at a time."""
+    wide = jnp.concatenate([x, x * x, jnp.tile(x[:, :1], (1, 40))], 1)
+    return (wide @ w).max(1), jnp.concatenate([wide.min(1, keepdims=True), x[:, :1]], 1)
+
+
 def places(bound, *shape):
     return rng.integers(-bound, bound, shape, "i4")
 
@@ -83,6 +108,10 @@ CASES += [
          ["", split, split], [split]),
     Case("windows", windows, [small(*field) + 5], [split], [split] * 3),
     Case("transposed", transposed, [small(13, 9, 8), small(5, 3, 8, 16)], [split, ""], [split]),
+    Case("particles", particles, [small(403, 3), small(403, 3), small(403, 3, 3)], [rows] * 3,
+         [rows] * 3 + [f", {rows}", ""]),
+    Case("framed", framed, [small(403, 70, 3)], [rows], [rows]),
+    Case("features", features, [small(40001, 5), small(50, 8)], [rows, ""], [rows] * 2),
     Case("a stream", stream, [small(40001, 100), small(100)], [rows, ""], ["", rows]),
 ]
 check(CASES, mesh)

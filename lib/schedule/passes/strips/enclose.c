@@ -48,8 +48,11 @@ static void name_loops(const rewrite *job, MlirOperation op, const rd_stripping 
 static MlirValue build_copy(rewrite *job, rd_builder builder, MlirValue value, int dim) {
   const rd_tile *tile = rd_tile_in(job->schedule, value);
   MlirValue empty = rd_build_empty(&builder, mlirValueGetType(value));
-  MlirValue copy = rd_build_move(&builder, rd_access_identity(job->ir, value, tile->shape.count),
-                                 rd_access_identity(job->ir, empty, tile->shape.count));
+  MlirValue copy =
+      rd_op_is(rd_producer(value), "redist.empty")
+          ? empty
+          : rd_build_move(&builder, rd_access_identity(job->ir, value, tile->shape.count),
+                          rd_access_identity(job->ir, empty, tile->shape.count));
   name_loops(job, rd_producer(copy), &tile->made, dim);
   rd_set_attribute(rd_producer(copy), RD_SOURCE,
                    rd_string_attribute(job->ir, rd_origin_of(job->ir, rd_producer(empty))));

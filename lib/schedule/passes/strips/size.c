@@ -15,12 +15,15 @@ enum {
   MOST_USES_OF_A_STREAMED_CELL = 4
 };
 
+/* With no factor to pack again, strips cost next to nothing. */
+static const double GAIN_WITHOUT_FACTORS = 1.5;
+
 typedef struct {
   const rd_strip_group *group;
   double spared, largest; /* Of the tiles that exist only in strips: all, and the largest. */
   double kept;            /* Of the results that the strip loop yields. */
-  double factor;          /* The largest that a product reads from outside. */
-  double again;           /* What products read, and accumulators write, for each strip anew. */
+  double factor; /* The largest that a product reads from outside, unless a batch is cut. */
+  double again;  /* What products read, and accumulators write, for each strip anew. */
   double least_rows, least_streamed_rows;
   double streamed,
       streamed_cells; /* Of the tiles from outside that several kernels read, strip by strip. */
@@ -48,13 +51,20 @@ static void note_run(survey *found, const rd_tile *tile, int dim) {
     found->least_streamed_rows = fmax(found->least_streamed_rows, rows);
 }
 
+/* Whether a further piece goes into the same memory. */
+static bool is_unfinished(const rd_strip_group *group, MlirValue value) {
+  MlirOperation user = rd_only_user(value);
+  return rd_op_is(user, "redist.insert") && rd_member_of(group, user) &&
+         mlirValueEqual(rd_operand(user, 0), value);
+}
+
 static void note_results(survey *found, MlirOperation op, bool in_loop) {
   const rd_strip_group *group = found->group;
   for (int k = 0; !rd_is_transparent(group->schedule, op) && k < mlirOperationGetNumResults(op);
        k++) {
     const rd_tile *tile = rd_tile_in(group->schedule, rd_result(op, k));
     int cut = rd_cut_in(group, rd_result(op, k));
-    if (cut == RD_UNCUT)
+    if (cut == RD_UNCUT || is_unfinished(group, rd_result(op, k)))
       continue;
     double bytes = rd_bytes_in_strip(group->schedule, tile);
     if (cut == RD_ACCUMULATED)
@@ -73,7 +83,8 @@ static void note_results(survey *found, MlirOperation op, bool in_loop) {
 static void note_product(survey *found, const rd_strip_member *member) {
   const rd_schedule *schedule = found->group->schedule;
   rd_generic generic = rd_generic_read(schedule->ir, member->op);
-  if (rd_role_of(&generic, member->loop) != RD_LOOP_OTHER)
+  bool is_batch = rd_role_of(&generic, member->loop) == RD_LOOP_OTHER;
+  if (!is_batch)
     found->least_rows = fmax(found->least_rows, LEAST_PRODUCT_ROWS);
   found->most_points = fmax(found->most_points, rd_typical_points(schedule->ir, &generic));
   for (int i = 0; i < 2; i++) {
@@ -84,7 +95,7 @@ static void note_product(survey *found, const rd_strip_member *member) {
         bytes *= (double)rd_trips_in_strip(schedule, member->op, &generic, loop);
     if (!rd_access_follows(access, member->loop))
       found->again += bytes;
-    if (rd_cut_in(found->group, access->value) == RD_UNCUT)
+    if (!is_batch && rd_cut_in(found->group, access->value) == RD_UNCUT)
       found->factor = fmax(found->factor, bytes);
   }
 }
@@ -138,7 +149,9 @@ rd_strip_plan rd_plan_strips(const rd_strip_group *group, const rd_effort *effor
     return (rd_strip_plan){0};
   bool spares =
       rd_bytes_in_strip(group->schedule, group->seed) > RD_STRIPS_OF_A_SEED * effort->strip_bytes &&
-      found.spared >= effort->strip_gain * found.kept &&
+      found.spared >=
+          (found.factor > 0 ? effort->strip_gain : fmin(effort->strip_gain, GAIN_WITHOUT_FACTORS)) *
+              found.kept &&
       !(found.factor > 0 && effort->favours_speed &&
         found.largest <= effort->strip_gain * fmax(found.factor, found.kept));
   if (!spares) {
