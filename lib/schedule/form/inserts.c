@@ -27,16 +27,19 @@ bool rd_insert_spans(rd_ir *ir, MlirOperation op, int dim) {
          layout_of(ir, op, 0)->dims[dim].extent == layout_of(ir, op, 1)->dims[dim].extent;
 }
 
+bool rd_is_fixed_insert(rd_ir *ir, MlirOperation op) {
+  bool is = rd_op_is(op, "redist.insert");
+  int64_t shift;
+  for (int d = 0; is && d < layout_of(ir, op, 0)->dim_count; d++)
+    is = rd_has_fixed_shift(ir, op, d, &shift);
+  return is;
+}
+
 bool rd_inserts_a_piece(rd_ir *ir, MlirOperation op) {
   enum { MOST_PIECES = 64 };
   int pieces = 0;
-  for (int64_t shift; rd_op_is(op, "redist.insert"); op = rd_producer(rd_operand(op, 0))) {
-    for (int d = 0; d < layout_of(ir, op, 0)->dim_count; d++)
-      if (!rd_has_fixed_shift(ir, op, d, &shift))
-        return false;
-    if (++pieces > MOST_PIECES)
-      return false;
-  }
+  for (; pieces < MOST_PIECES && rd_is_fixed_insert(ir, op); pieces++)
+    op = rd_producer(rd_operand(op, 0));
   return pieces > 0 && (rd_op_is(op, "redist.empty") || rd_op_is(op, "linalg.generic"));
 }
 

@@ -22,7 +22,7 @@ rd_strip_kind rd_strip_kind_of(rd_ir *ir, MlirOperation op) {
     rd_form form = rd_form_of(ir, op, &generic);
     return form == RD_FORM_TREE || form == RD_FORM_UPDATE ? RD_STRIP_NEVER : RD_STRIP_KERNEL;
   }
-  if (rd_op_is(op, "redist.index_update") || rd_inserts_a_piece(ir, op) ||
+  if (rd_op_is(op, "redist.index_update") || rd_is_fixed_insert(ir, op) ||
       (rd_op_is(op, "redist.empty") && rd_has_attribute(op, RD_STRIP_LOOPS)))
     return RD_STRIP_KERNEL;
   if (is_named(op, following))

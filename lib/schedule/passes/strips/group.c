@@ -3,6 +3,7 @@
  * tile from memory then leave again, and earlier producers that serve only members join. */
 #include "schedule/passes/strips/group.h"
 
+#include "schedule/form/inserts.h"
 #include "schedule/form/ops.h"
 #include "schedule/form/strips.h"
 #include "support/checked.h"
@@ -221,6 +222,9 @@ static bool cut_loop(rd_strip_group *group, rd_strip_member *member, int result,
 }
 
 static rd_strip_member *join(rd_strip_group *group, MlirOperation op, int result, int dim) {
+  /* A tile that is there already would be copied, for a change of a few cells. */
+  if (rd_op_is(op, "redist.insert") && !rd_inserts_a_piece(group->schedule->ir, op))
+    return NULL;
   rd_strip_kind kind = rd_strip_kind_of(group->schedule->ir, op);
   rd_strip_member *member = new_member(group, op);
   bool joins = kind == RD_STRIP_KERNEL ? cut_kernel(group, member, result, dim)
