@@ -86,8 +86,8 @@ void failed_allocations(void) {
       "exchange | i8 | [8{x}] mesh(x=2) devices(3,1) | [8] mesh(x=4)",
       "scatter | i8 | [8, 8] mesh() devices(1) | [8, 8{x}] mesh(x=4)",
       "slice | i8 | [8, 8] mesh(x=4) | [8, 8{x}] | order=1,0",
-      "update_halo | i8 | [8{x} halo(1), 8 halo(1) periodic] mesh(x=4) |"
-      " [8{x} halo(1), 8 halo(1) periodic]",
+      ("update_halo | i8 | [8{x} halo(1), 8 halo(1) periodic] mesh(x=4) |"
+       " [8{x} halo(1), 8 halo(1) periodic]"),
       "all_reduce | f32 | [9000] mesh(x=4) partial(x: sum) | [9000]",
       "exchange | i32 | [9000{x}] mesh(x=2) devices(1,2) | [9000] mesh(x=4)",
       "broadcast | i32 | [9000] mesh() devices(2) | [9000] mesh(x=4)",

@@ -5,8 +5,7 @@
  *                        or in lanes if it is short
  *   y[i] += x[i, j]      loops = [i, j], in 32 lanes
  *   y[i] += x[i + j]     loops = [j, i], in lanes of 64 cells of y, unless j is short
- *   y[i] max= x[i, j]    loops = [j, i] if j is short, in lanes of 32 cells of y
- *   y[i, j] = exp x[i, j]  likewise, if the rows do not fill vectors
+ *   y[i] max= x[i, j]    loops = [j, i] if j is short, in lanes of 32 rows; so is a heavy map
  *   y[i, j] = x[j, i]    loops = [i, j], in square blocks across i
  */
 #include "schedule/form/loads.h"

@@ -147,11 +147,11 @@ rd_strip_plan rd_plan_strips(const rd_strip_group *group, const rd_effort *effor
     note_member(&found, group->members.items[m]->op, false);
   if (found.kept == 0) /* The chain ends in a loop whose results nothing needs. */
     return (rd_strip_plan){0};
+  double gain =
+      found.factor > 0 ? effort->strip_gain : fmin(effort->strip_gain, GAIN_WITHOUT_FACTORS);
   bool spares =
       rd_bytes_in_strip(group->schedule, group->seed) > RD_STRIPS_OF_A_SEED * effort->strip_bytes &&
-      found.spared >=
-          (found.factor > 0 ? effort->strip_gain : fmin(effort->strip_gain, GAIN_WITHOUT_FACTORS)) *
-              found.kept &&
+      found.spared >= gain * found.kept &&
       !(found.factor > 0 && effort->favours_speed &&
         found.largest <= effort->strip_gain * fmax(found.factor, found.kept));
   if (!spares) {
