@@ -27,17 +27,20 @@ static int open_blocked_loops(const rd_nest *nest) {
   return loops.count + 2;
 }
 
-/* GCC unrolls a short row and then vectorises across rows, which pays only for the shortest. */
+/* GCC unrolls a short row and then vectorises across rows, which pays only for the shortest.
+ * Gives the factor to ask for, or 0. */
 static int unrolling_of_row(const rd_nest *nest) {
   int64_t row =
       nest->order.all.count > 1 ? rd_loop_size(&nest->kernel->generic, rd_innermost(nest)) : 0;
   bool is_heavy = nest->kernel->large_linkage != NULL;
-  if (row > 1 && row <= MOST_SHUFFLED && is_heavy)
+  if (row < 2 || row > MOST_UNROLLED)
+    return 0;
+  if (row <= MOST_SHUFFLED && is_heavy)
     return MOST_SHUFFLED;
   for (int k = 0; k < nest->cells.count; k++)
     if (row * nest->cells.items[k].tile->element->size < LEAST_VECTOR_BYTES)
       return 0;
-  return row >= MOST_SHUFFLED && row <= MOST_UNROLLED;
+  return row >= MOST_SHUFFLED;
 }
 
 static int open_plain_loops(const rd_nest *nest) {
