@@ -45,6 +45,7 @@ bool rd_ref_is(MlirStringRef ref, const char *string);
 const char *rd_op_name(rd_ir *ir, MlirOperation op);
 /* False for a null op. */
 bool rd_op_is(MlirOperation op, const char *name);
+bool rd_op_is_any(MlirOperation op, const char *const *names, size_t count);
 bool rd_op_in_dialect(MlirOperation op, const char *dialect);
 MlirValue rd_operand(MlirOperation op, int index);
 MlirValue rd_result(MlirOperation op, int index);

@@ -15,6 +15,13 @@ bool rd_op_is(MlirOperation op, const char *name) {
   return !mlirOperationIsNull(op) && rd_ref_is(name_of(op), name);
 }
 
+bool rd_op_is_any(MlirOperation op, const char *const *names, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (rd_op_is(op, names[i]))
+      return true;
+  return false;
+}
+
 bool rd_op_in_dialect(MlirOperation op, const char *dialect) {
   if (mlirOperationIsNull(op))
     return false;

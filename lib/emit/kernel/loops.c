@@ -40,7 +40,7 @@ static int unrolling_of_row(const rd_nest *nest) {
   for (int k = 0; k < nest->cells.count; k++)
     if (row * nest->cells.items[k].tile->element->size < LEAST_VECTOR_BYTES)
       return 0;
-  return row >= MOST_SHUFFLED;
+  return row >= MOST_SHUFFLED ? 1 : 0;
 }
 
 static int open_plain_loops(const rd_nest *nest) {

@@ -6,17 +6,11 @@
 #include "schedule/form/loops.h"
 #include "support/checked.h"
 
-static bool is_named(MlirOperation op, const char *const *names) {
-  while (*names && !rd_op_is(op, *names))
-    names++;
-  return *names != NULL;
-}
-
 rd_strip_kind rd_strip_kind_of(rd_ir *ir, MlirOperation op) {
-  static const char *const following[] = {"redist.sort", "redist.reshape", "redist.copy",
-                                          "scf.for",     "scf.yield",      NULL};
-  static const char *const repeating[] = {"redist.empty", "redist.size",    "tensor.extract",
-                                          "tensor.dim",   "redist.combine", NULL};
+  static const char *const following[] = {"redist.sort", "redist.reshape", "redist.copy", "scf.for",
+                                          "scf.yield"};
+  static const char *const repeating[] = {"redist.empty", "redist.size", "tensor.extract",
+                                          "tensor.dim", "redist.combine"};
   if (rd_op_is(op, "linalg.generic")) {
     rd_generic generic = rd_generic_read(ir, op);
     rd_form form = rd_form_of(ir, op, &generic);
@@ -25,10 +19,10 @@ rd_strip_kind rd_strip_kind_of(rd_ir *ir, MlirOperation op) {
   if (rd_op_is(op, "redist.index_update") || rd_is_fixed_insert(ir, op) ||
       (rd_op_is(op, "redist.empty") && rd_has_attribute(op, RD_STRIP_LOOPS)))
     return RD_STRIP_KERNEL;
-  if (is_named(op, following))
+  if (rd_op_is_any(op, following, RD_COUNT(following)))
     return RD_STRIP_FOLLOWS;
-  return is_named(op, repeating) || rd_op_in_dialect(op, "arith") || rd_op_in_dialect(op, "math") ||
-                 rd_op_in_dialect(op, "complex")
+  return rd_op_is_any(op, repeating, RD_COUNT(repeating)) || rd_op_in_dialect(op, "arith") ||
+                 rd_op_in_dialect(op, "math") || rd_op_in_dialect(op, "complex")
              ? RD_STRIP_REPEATS
              : RD_STRIP_NEVER;
 }

@@ -69,10 +69,9 @@ static MlirValue build_transposed(rd_builder *builder, MlirValue tile, rd_intege
       rd_build_transposed_empty(builder, tile, order, rd_element_type(mlirValueGetType(tile)));
   if (rd_op_is(rd_producer(tile), "redist.empty"))
     return into;
-  MlirOperation op = rd_build_transposing(builder, tile, order, into);
-  rd_builder body = rd_at_end(builder->ir, rd_body(op, 0), builder->location);
-  rd_build_yield(&body, RD_VALUES(mlirBlockGetArgument(body.block, 0)));
-  return rd_result(op, 0);
+  rd_ir *ir = builder->ir;
+  return rd_build_move(builder, rd_access_loops(ir, tile, order.count, rd_inverse_order(ir, order)),
+                       rd_access_identity(ir, into, order.count));
 }
 
 static MlirValue turned_operand(const turning *job, MlirOperation op, int operand,
@@ -142,7 +141,7 @@ static bool choose_carried(turning *job, MlirOperation loop) {
   bool any = false;
   for (int k = 0; k < mlirOperationGetNumResults(loop); k++) {
     MlirValue next = rd_operand(job->yield, k);
-    job->turns[k] = true;
+    job->turns[k] = true; /* For the check below, which meets this very yield. */
     job->turns[k] = order_for(job->ir, next).count > 0 &&
                     is_plain_kernel(job->ir, rd_producer(next)) && only_kernels_read(job, next) &&
                     only_kernels_read(job, mlirBlockGetArgument(rd_body(loop, 0), 1 + k));

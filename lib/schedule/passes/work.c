@@ -46,18 +46,11 @@ bool rd_is_long(rd_ir *ir, MlirOperation op) {
   return rd_typical_points(ir, &generic) >= LEAST_POINTS;
 }
 
-static bool is_any(MlirOperation op, const char *const *names, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    if (rd_op_is(op, names[i]))
-      return true;
-  return false;
-}
-
 bool rd_is_free(MlirOperation op) {
   static const char *const names[] = {"linalg.yield",     "linalg.index",
                                       "arith.constant",   "complex.constant",
                                       "arith.index_cast", "redist.global_index"};
-  return is_any(op, names, RD_COUNT(names));
+  return rd_op_is_any(op, names, RD_COUNT(names));
 }
 
 bool rd_is_function(MlirOperation op) {
@@ -67,5 +60,5 @@ bool rd_is_function(MlirOperation op) {
       "complex.constant", "math.absf",    "math.absi",   "math.copysign", "math.floor",
       "math.ceil",        "math.sqrt",    "math.rsqrt"};
   return (rd_op_in_dialect(op, "complex") || rd_op_in_dialect(op, "math")) &&
-         !is_any(op, plain, RD_COUNT(plain));
+         !rd_op_is_any(op, plain, RD_COUNT(plain));
 }

@@ -13,14 +13,8 @@
 enum { MOST_REMEDIES = 4, FOR_BOUNDS = 3 };
 
 #define IS_ONE_OF(op, ...)                                                                         \
-  is_one_of(op, (const char *const[]){__VA_ARGS__}, RD_COUNT(((const char *const[]){__VA_ARGS__})))
-
-static bool is_one_of(MlirOperation op, const char *const *names, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    if (rd_op_is(op, names[i]))
-      return true;
-  return false;
-}
+  rd_op_is_any(op, (const char *const[]){__VA_ARGS__},                                             \
+               RD_COUNT(((const char *const[]){__VA_ARGS__})))
 
 static bool has(MlirOperation op, const char *attribute) {
   return !mlirAttributeIsNull(rd_attribute(op, attribute));

@@ -120,16 +120,20 @@ TEST(auto_sends_small_tiles_of_one_node_together) {
   simulate(plan);
 }
 
-TEST(an_exchange_is_priced_by_what_enters_each_node) {
-  redist_options *options = options_of("strategy", "direct", NULL);
+/* On a slow network, the time with one rank on each node over that with four. */
+static double gain_of_sharing_nodes(const char *from, const char *to, redist_options *options) {
   options->profile.between_nodes.bytes_per_second = 1e3;
-  double seconds[2];
-  for (int i = 0; i < 2; i++) {
-    options->profile.ranks_per_node = i == 0 ? 1 : 4;
-    seconds[i] = plan_texts("[8{x}, 65536] mesh(x=8)", "[8, 65536]", options)->seconds;
-  }
+  options->profile.ranks_per_node = 1;
+  double alone = plan_texts(from, to, options)->seconds;
+  options->profile.ranks_per_node = 4;
+  return alone / plan_texts(from, to, options)->seconds;
+}
+
+TEST(an_exchange_is_priced_by_what_enters_each_node) {
+  double gain = gain_of_sharing_nodes("[8{x}, 65536] mesh(x=8)", "[8, 65536]",
+                                      options_of("strategy", "direct", NULL));
   /* A rank fetches seven tiles over the network, or one for its node. */
-  assert_true(seconds[0] > 6.9 * seconds[1] && seconds[0] < 7.1 * seconds[1]);
+  assert_true(gain > 6.9 && gain < 7.1);
 }
 
 TEST(auto_gathers_large_tiles_by_exchange) {
@@ -147,15 +151,10 @@ TEST(a_root_that_would_send_many_copies_scatters_and_then_broadcasts) {
 }
 
 TEST(a_sum_is_priced_by_what_leaves_each_node) {
-  redist_options *options = options_of(NULL);
-  options->profile.between_nodes.bytes_per_second = 1e3;
-  double seconds[2];
-  for (int i = 0; i < 2; i++) {
-    options->profile.ranks_per_node = i == 0 ? 1 : 4;
-    seconds[i] = plan_texts("[8000] mesh(x=8) partial(x: sum)", "[8000{x}]", options)->seconds;
-  }
+  double gain =
+      gain_of_sharing_nodes("[8000] mesh(x=8) partial(x: sum)", "[8000{x}]", options_of(NULL));
   /* A rank sends seven of the eight tiles over the network, or one for its node. */
-  assert_true(seconds[0] > 6.9 * seconds[1] && seconds[0] < 7.1 * seconds[1]);
+  assert_true(gain > 6.9 && gain < 7.1);
 }
 
 TEST(staged_plans_move_each_element_rightly) {
